@@ -1,0 +1,1 @@
+"""Training configs. The wheel carries this folder as `spacy_argmine.configs`."""

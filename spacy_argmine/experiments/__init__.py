@@ -1,0 +1,1 @@
+"""Corpus preparation, cross-validation and the papers' tables."""

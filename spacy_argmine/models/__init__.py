@@ -1,0 +1,1 @@
+"""Thinc models. Importing them registers their architectures and nothing more."""

@@ -1,0 +1,11 @@
+"""The components. Importing them registers their factories and nothing more."""
+
+from . import (  # noqa: F401
+    corpus,
+    linker,
+    marker_matcher,
+    paragraph_scorer,
+    scoring,
+    segmenter,
+    stance_classifier,
+)

@@ -1,0 +1,187 @@
+"""What the paragraph scorer and the stance classifier share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy
+from spacy.tokens import Doc, Span
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
+
+from ..annotations import Evidence
+from ..models.estimator import CONTEXT, Gold
+from ..text.normalize import Bounds
+from ..text.view import Units
+from .base import ArgminePipe
+from .units import as_units, given_spans, gold_spans, make_spans, text_order
+
+
+class Prediction(NamedTuple):
+    """One document's results; item i of each field belongs to `spans[i]`."""
+
+    spans: list[Span]
+    labels: list[str]
+    scores: list[Any]
+    evidence: list[list[Evidence]]
+    raw_scores: list[float | None]
+
+
+class UnitClassifier(ArgminePipe):
+    """Gives each unit of a document one label."""
+
+    allowed_labels: tuple[str, ...]
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        spans_key: str,
+        evidence: bool,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(vocab, model, name, spans_key=spans_key, scorer=scorer)
+        self.evidence = evidence
+
+    def find_units(self, doc: Doc) -> list[Bounds]:
+        """The units of a document that has none under the key."""
+        raise NotImplementedError
+
+    def decide(
+        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None
+    ) -> numpy.ndarray:
+        """The column chosen for each of one document's units."""
+        raise NotImplementedError
+
+    def format_scores(self, probabilities: numpy.ndarray) -> list[Any]:
+        raise NotImplementedError
+
+    def run_model(self, X: list[Units]) -> tuple[numpy.ndarray, numpy.ndarray | None]:
+        """Probabilities, and raw scores if the model has any."""
+        return to_numpy(self.model.predict(X)), None
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        self.require_weights()
+        docs = list(docs)
+        key = self.spans_key
+        groups = [
+            given_spans(doc, key)
+            if key in doc.spans
+            else make_spans(doc, self.find_units(doc))
+            for doc in docs
+        ]
+        if not any(groups):
+            return [Prediction([], [], [], [], []) for _ in docs]
+        X = [as_units(doc, spans) for doc, spans in zip(docs, groups)]
+        probabilities, raw = self.run_model(X)
+        ends = numpy.cumsum([len(spans) for spans in groups]).tolist()
+        parts = [slice(end - len(spans), end) for end, spans in zip(ends, groups)]
+        chosen = numpy.concatenate(
+            [
+                self.decide(probabilities[p], None if raw is None else raw[p])
+                for p in parts
+            ]
+        )
+        explain = self.model.attrs.get("explain") if self.evidence else None
+        columns = (
+            [self.cfg["labels"][column] for column in chosen.tolist()],
+            self.format_scores(probabilities),
+            explain(self.model, X, chosen) if explain else [[] for _ in chosen],
+            [None] * len(chosen) if raw is None else raw.tolist(),
+        )
+        predictions = []
+        for spans, part in zip(groups, parts):
+            rows = (numpy.argsort(text_order(spans)) + part.start).tolist()
+            values: Any = ([column[row] for row in rows] for column in columns)
+            predictions.append(Prediction(spans, *values))
+        return predictions
+
+    def training_data(
+        self, examples: Sequence[Example]
+    ) -> tuple[Any, Any, list[str]] | None:
+        X, names = self._gold_units(examples)
+        labels = [label for label in self.allowed_labels if label in names]
+        if not labels:
+            return None
+        if len(labels) == 1:
+            raise ValueError(
+                f"'{self.name}' needs examples of at least two labels, but all under "
+                f"doc.spans['{self.spans_key}'] are '{labels[0]}'."
+            )
+        gold = Gold(tuple(labels), _classes(names, labels), self._text_groups(examples))
+        return X, gold, labels
+
+    def _gold_units(self, examples: Sequence[Example]) -> tuple[list[Units], list[str]]:
+        groups = [gold_spans(example, self.spans_key) for example in examples]
+        names = [span.label_ for spans in groups for span in spans]
+        unknown = set(names) - {"", *self.allowed_labels}
+        if unknown:
+            raise ValueError(
+                f"'{self.name}' can't learn the labels {sorted(unknown)}. It knows "
+                f"{list(self.allowed_labels)}, and an empty label for context. Rename "
+                "yours, for example with `spacy-argmine convert --label-map OLD=NEW`."
+            )
+        return [as_units(eg.predicted, s) for eg, s in zip(examples, groups)], names
+
+    def _text_groups(self, examples: Sequence[Example]) -> numpy.ndarray:
+        """Number the texts, so that inner folds keep translations of one together."""
+        numbers: dict[Any, int] = {}
+        groups = []
+        for position, example in enumerate(examples):
+            spans = example.reference.spans.get(self.spans_key)
+            name = position if spans is None else spans.attrs.get("doc_id", position)
+            groups.append(numbers.setdefault(name, len(numbers)))
+        return numpy.array(groups)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        if self.model.attrs.get("fit_once"):
+            return super().update(examples, losses=losses)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        if not self.cfg["fitted"]:
+            raise self._untrainable(examples)
+        losses = {} if losses is None else losses
+        set_dropout_rate(self.model, drop)
+        scores, backprop = self.model.begin_update(self._gold_units(examples)[0])
+        loss, d_scores = self.get_loss(examples, scores)
+        backprop(d_scores)
+        if sgd is not None and sgd is not False:
+            self.finish_update(sgd)
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
+        """Cross-entropy, and its gradient with respect to the logits."""
+        names = self._gold_units(list(examples))[1]
+        classes = _classes(names, self.cfg["labels"])
+        rows = numpy.flatnonzero(classes != CONTEXT)
+        probabilities = to_numpy(scores)
+        gradient = numpy.zeros_like(probabilities)
+        gradient[rows] = probabilities[rows]
+        gradient[rows, classes[rows]] -= 1
+        weights = numpy.asarray(self.model.attrs.get("class_weights", 1.0))
+        weights = numpy.broadcast_to(weights, scores.shape[1])[classes[rows]]
+        gradient[rows] *= weights[:, None] / max(1, len(rows))
+        errors = -numpy.log(probabilities[rows, classes[rows]] + 1e-12) * weights
+        return float(errors.sum() / max(1, len(rows))), self.model.ops.asarray(gradient)
+
+
+def _classes(names: Sequence[str], labels: Sequence[str]) -> numpy.ndarray:
+    unseen = set(names) - {"", *labels}
+    if unseen:
+        raise ValueError(
+            f"The model was initialised without the labels {sorted(unseen)}. "
+            "Call nlp.initialize with examples of every label."
+        )
+    return numpy.array(
+        [labels.index(n) if n else CONTEXT for n in names], dtype="int64"
+    )

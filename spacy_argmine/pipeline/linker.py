@@ -1,0 +1,149 @@
+"""The `argument_linker` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..annotations import ADUS, RELATION_TYPES, STANCE_LABELS, Relation, relabel
+from ..features.links import Argument
+from ..text.view import Units
+from .base import ArgminePipe
+from .units import as_units, given_spans, text_order
+
+
+class Graph(NamedTuple):
+    promoted: int | None  # the unit made the thesis, if the text had none
+    relations: list[Relation]
+
+
+class Linker(ArgminePipe):
+    """Links labelled units into trees whose roots are the major claims."""
+
+    training_config = "ru_graph"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        spans_key: str,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(vocab, model, name, spans_key=spans_key, scorer=scorer)
+
+    def _labelled_spans(self, doc: Doc) -> list[Span]:
+        key = self.spans_key
+        spans = given_spans(doc, key) if key in doc.spans else None
+        if spans is None or any(span.label_ not in STANCE_LABELS for span in spans):
+            raise ValueError(
+                f"'{self.name}' needs units labelled {', '.join(STANCE_LABELS)} under "
+                f"doc.spans['{key}']. Add 'adu_stance_classifier' before it."
+            )
+        return spans
+
+    def predict(self, docs: Iterable[Doc]) -> list[Graph]:
+        docs = list(docs)
+        groups = [self._labelled_spans(doc) for doc in docs]
+        self.require_weights()
+        X, orders, promotions = [], [], []
+        for doc, spans in zip(docs, groups):
+            order, promoted = text_order(spans), _missing_thesis(spans)
+            labels = ["mcl" if i == promoted else spans[i].label_ for i in order]
+            X.append(Argument(as_units(doc, spans), labels))
+            orders.append(order)
+            promotions.append(promoted)
+        return [
+            Graph(promoted, _renumber(relations, order))
+            for promoted, order, relations in zip(
+                promotions, orders, self.model.predict(X)
+            )
+        ]
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Graph]) -> None:
+        for doc, graph in zip(docs, scores):
+            group = doc.spans[self.spans_key]
+            if graph.promoted is not None:
+                relabel(group, graph.promoted, "mcl")
+            group.attrs["relations"] = graph.relations
+
+    def training_data(
+        self, examples: Sequence[Example]
+    ) -> tuple[Any, Any, list[str]] | None:
+        X, Y = [], []
+        for example in examples:
+            group = example.reference.spans.get(self.spans_key)
+            if group is None or not group.attrs.get("relations"):
+                continue
+            _check_relations(group)
+            spans = given_spans(example.reference, self.spans_key)
+            order = text_order(spans)
+            units = Units(example.predicted, as_units(example.reference, spans).bounds)
+            X.append(Argument(units, [spans[i].label_ or "neut" for i in order]))
+            ranks = sorted(range(len(order)), key=order.__getitem__)
+            Y.append(_renumber(group.attrs["relations"], ranks))
+        return (X, Y, list(RELATION_TYPES)) if X else None
+
+
+def _missing_thesis(spans: list[Span]) -> int | None:
+    """Where units argue but none is the thesis: the likeliest of them."""
+    labels = [span.label_ for span in spans]
+    arguing = [i for i, label in enumerate(labels) if label != "neut"]
+    if not arguing or "mcl" in labels:
+        return None
+
+    def likelihood(i: int) -> tuple[float, bool, int]:
+        scores = spans[i]._.stance_scores or {}
+        return scores.get("mcl", 0.0), labels[i] == "pro", -spans[i].start
+
+    return max(arguing, key=likelihood)
+
+
+def _renumber(relations: Iterable[Relation], numbers: Sequence[int]) -> list[Relation]:
+    renumbered = [
+        Relation(
+            source=numbers[relation["source"]],
+            target=numbers[relation["target"]],
+            type=relation["type"],
+            score=relation.get("score", 1.0),
+        )
+        for relation in relations
+    ]
+    return sorted(renumbered, key=lambda relation: relation["source"])
+
+
+def _check_relations(group: SpanGroup) -> None:
+    for relation in group.attrs["relations"]:
+        ends = relation.get("source"), relation.get("target")
+        if (
+            relation.get("type") not in RELATION_TYPES
+            or any(end not in range(len(group)) for end in ends)
+            or ends[0] == ends[1]
+        ):
+            raise ValueError(
+                f"Bad gold relation {relation} in the text that begins "
+                f"{group.doc.text[:40]!r}. It needs the indices of two of its "
+                f"{len(group)} units, and a type out of {', '.join(RELATION_TYPES)}."
+            )
+
+
+@Language.factory(
+    "argument_linker",
+    requires=["doc.spans", "span._.stance"],
+    assigns=["doc._.arg_relations"],
+    default_config={
+        "model": {"@architectures": "spacy_argmine.LinkerModel.v1"},
+        "spans_key": ADUS,
+        "scorer": {"@scorers": "spacy_argmine.linker_scorer.v1"},
+    },
+    default_score_weights={"arg_uas": 0.5, "arg_las": 0.5},
+)
+def make_linker(
+    nlp: Language, name: str, model: Model, spans_key: str, scorer: Callable | None
+) -> Linker:
+    return Linker(nlp.vocab, model, name, spans_key=spans_key, scorer=scorer)

@@ -1,0 +1,70 @@
+"""Between span groups and the units that models read."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..text.normalize import Bounds
+from ..text.view import Units, snap_to_tokens
+
+
+def make_spans(doc: Doc, bounds: list[Bounds]) -> list[Span]:
+    """Spans for ordered offsets. A token that two share goes to the first."""
+    spans, free = [], 0
+    for first, stop in snap_to_tokens(doc, bounds):
+        if first < free:
+            first = free
+            while first < stop and doc[first].is_space:
+                first += 1
+        if first < stop:
+            spans.append(Span(doc, first, stop))
+            free = stop
+    return spans
+
+
+def given_spans(doc: Doc, key: str) -> list[Span]:
+    """Copies of the spans under `key`, in their order, checked for use as units."""
+    spans = list(doc.spans[key])
+    previous_end = 0
+    for span in sorted(spans, key=offsets):
+        where = f"doc.spans['{key}'] at characters {span.start_char}-{span.end_char}"
+        if span.start >= span.end:
+            raise ValueError(f"The unit in {where} is empty. Remove it.")
+        if span.end > len(doc) or _token_offsets(span) != offsets(span):
+            raise ValueError(
+                f"The unit in {where} no longer matches its tokens. Put components "
+                "that merge or split tokens, such as merge_entities, before this one."
+            )
+        if span.start_char < previous_end:
+            raise ValueError(
+                f"The unit in {where} overlaps the one before it. Units must not "
+                "overlap; spacy.util.filter_spans keeps the longest."
+            )
+        previous_end = span.end_char
+    return spans
+
+
+def offsets(span: Span) -> Bounds:
+    return span.start_char, span.end_char
+
+
+def _token_offsets(span: Span) -> Bounds:
+    last = span.doc[span.end - 1]
+    return span.doc[span.start].idx, last.idx + len(last)
+
+
+def text_order(spans: Sequence[Span]) -> list[int]:
+    return sorted(range(len(spans)), key=lambda i: spans[i].start)
+
+
+def as_units(doc: Doc, spans: Sequence[Span]) -> Units:
+    """Models read units in the order of the text, whatever the group's order."""
+    return Units(doc, sorted(map(offsets, spans)))
+
+
+def gold_spans(example: Example, key: str) -> list[Span]:
+    """The reference's units in the order of the text; none without the key."""
+    if key not in example.reference.spans:
+        return []
+    return sorted(given_spans(example.reference, key), key=offsets)

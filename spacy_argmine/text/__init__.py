@@ -1,0 +1,1 @@
+"""Normalisation, paragraphs, sentences, morphology and lexicon matching."""

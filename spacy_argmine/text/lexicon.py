@@ -1,0 +1,157 @@
+"""Marker lexicons: their file format, and longest-match search."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .encoding import decode
+from .normalize import normalize
+from .view import TextView, split_words
+
+LEXICON_DIR = Path(__file__).parents[1] / "data" / "lexicons"
+NOT_A_MARKER = "not_a_marker"
+
+_ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+_INFLECTED = re.compile(r"([\w-]+)\*")
+_NEGATORS = {"не", "ни", "不", "没", "未", "无", "别", "非", "勿"}
+# Words that may stand between a negator and its marker: "не очень важно".
+_TRANSPARENT = {
+    "очень",
+    "так",
+    "столь",
+    "совсем",
+    "слишком",
+    "особо",
+    "всегда",
+    "太",
+    "很",
+    "有",
+}
+# Here the negator's character only ends another word: 特别需要, 所有应该.
+_FALSE_NEGATORS = {"特别", "个别", "分别", "区别", "类别", "级别", "性别", "差别", "告别", "识别", "是非", "南非", "莫不", "无不", "淹没", "沉没"}  # fmt: skip
+_ENTRY = ""  # the trie's key for "an entry ends here"; no word is empty
+
+
+class Match(NamedTuple):
+    first: int  # word indices in a TextView
+    stop: int
+    marker: str
+    category: str
+    negated: bool
+
+
+class Lexicon:
+    """A trie of words. Of two entries with the same form, the later one wins."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._trie: dict[str, Any] = {}
+        categories = {}
+        for category, forms in _entries(source):
+            categories[category] = True
+            for form in forms:
+                node = self._trie
+                for word in split_words(normalize(form)):
+                    node = node.setdefault(word, {})
+                node[_ENTRY] = (forms[0], category)
+        self.categories = tuple(c for c in categories if c != NOT_A_MARKER)
+
+    def find(self, view: TextView) -> list[Match]:
+        """Matches from left to right, longest first, none across a line break."""
+        if self not in view.memo:
+            starts = view.line_starts
+            view.memo[self] = [
+                match
+                for first, stop in zip(starts, [*starts[1:], len(view.words)])
+                for match in self._scan(view.words, first, stop)
+            ]
+        return view.memo[self]
+
+    def _scan(self, words: list[str], begin: int, end: int) -> Iterator[Match]:
+        trie, free = self._trie, begin
+        for first in [i for i in range(begin, end) if words[i] in trie]:
+            if first < free:
+                continue
+            node, at, entry = trie[words[first]], first + 1, None
+            while node is not None:
+                if _ENTRY in node:
+                    entry, free = node[_ENTRY], at
+                node = node.get(words[at]) if at < end else None
+                at += 1
+            if entry is not None and entry[1] != NOT_A_MARKER:
+                negated = _is_negated(words[max(begin, first - 3) : first])
+                yield Match(first, free, entry[0], entry[1], negated)
+
+
+def _is_negated(before: list[str]) -> bool:
+    if before and before[-1] in _TRANSPARENT:
+        before = before[:-1]
+    return (
+        bool(before)
+        and before[-1] in _NEGATORS
+        and "".join(before[-2:]) not in _FALSE_NEGATORS
+    )
+
+
+def _entries(source: str) -> Iterator[tuple[str, list[str]]]:
+    category = None
+    for number, raw in enumerate(source.splitlines(), 1):
+        line = raw.partition("#")[0].strip()
+        if not line:
+            continue
+        if line[0] == "[" and line[-1] == "]" and line[1:-1].strip():
+            category = line[1:-1].strip()
+            continue
+        if category is None:
+            raise ValueError(f"line {number}: '{line}' stands before any [category]")
+        # Even items are literal text, odd ones the inside of a bracket.
+        parts = _ALTERNATIVES.split(_INFLECTED.sub(_all_forms, line))
+        if re.search(r"[()|\[\]]", "".join(parts[::2])):
+            raise ValueError(f"line {number}: stray bracket or '|' in '{line}'")
+        choices = [part.split("|") if i % 2 else [part] for i, part in enumerate(parts)]
+        forms = [" ".join("".join(form).split()) for form in product(*choices)]
+        if not all(forms):
+            raise ValueError(f"line {number}: '{line}' has an empty form")
+        yield category, forms
+
+
+def _all_forms(match: re.Match[str]) -> str:
+    word = match[1].lower()
+    lexeme = russian_analyzer().parse(word)[0].lexeme
+    return "(" + "|".join(dict.fromkeys([word, *(form.word for form in lexeme)])) + ")"
+
+
+@cache
+def russian_analyzer() -> Any:
+    from pymorphy3 import MorphAnalyzer
+
+    return MorphAnalyzer()
+
+
+@lru_cache(maxsize=8)
+def compile_lexicon(source: str) -> Lexicon:
+    """Components with the same lexicon share one object, and so its matches."""
+    return Lexicon(source)
+
+
+def bundled_source(lang: str) -> str:
+    """The text of a language's bundled lexicon; empty if it has none."""
+    path = LEXICON_DIR / f"{lang}.txt"
+    return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+def user_source(setting: str | dict[str, list[str]]) -> str:
+    """The checked text of a lexicon given as a path or as {category: entries}."""
+    name = setting if isinstance(setting, str) else "setting"
+    try:
+        if isinstance(setting, str):
+            source = decode(Path(setting).read_bytes())
+        else:
+            source = "\n".join(f"[{k}]\n" + "\n".join(v) for k, v in setting.items())
+        compile_lexicon(source)
+    except ValueError as error:
+        raise ValueError(f"Lexicon {name}: {error}") from None
+    return source

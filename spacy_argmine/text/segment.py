@@ -1,0 +1,113 @@
+"""Cutting text into paragraphs and sentences. Offsets are the user's."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from .normalize import Bounds, NormalText
+
+MAX_SENTENCE_WORDS = 80
+MIN_PIECE_CHARS = 50
+
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_NON_SPACE = re.compile(r"\S+")
+_CLOSERS = "[”’\"')\\]》】]*"
+# Where to cut a long paragraph, best first. Full-width marks are folded by now.
+_CUTS = (
+    re.compile(rf"(?:[。!?…]|\.(?= |[^\x00-\x7f]))+{_CLOSERS}"),
+    re.compile(rf";{_CLOSERS}"),
+    re.compile(rf"[,:、](?!\d){_CLOSERS}| "),
+)
+_HAN_SENTENCE = re.compile(rf"(?:.*?[。!?]+{_CLOSERS}|.+)")
+# razdel's time grows faster than a line's length, so it reads a window at a time.
+_SENTENIZE_WINDOW = 3000
+
+
+def paragraphs(text: NormalText, max_chars: int | None = None) -> list[Bounds]:
+    """Non-blank lines; those over `max_chars` are cut, at sentence ends if possible."""
+    pieces = []
+    for line in _LINE.finditer(text.cased):
+        start, end = line.span()
+        while max_chars is not None and end - start > max_chars:
+            cut = _best_cut(text.cased, start, end, max_chars)
+            pieces.append(_strip(text.cased, start, cut))
+            start = cut
+            while text.cased[start] == " ":
+                start += 1
+        pieces.append((start, end))
+    return [text.to_original(*piece) for piece in pieces]
+
+
+def _best_cut(text: str, start: int, end: int, max_chars: int) -> int:
+    shortest = max(1, min(MIN_PIECE_CHARS, max_chars // 4))
+    pieces_left = -(-(end - start) // max_chars)
+    ideal = start + (end - start) / pieces_left
+    limit = start + max_chars
+    # A short piece that ends with its sentence reads better than half a sentence.
+    searches = [(_CUTS[0], shortest), *((cut, max(1, shortest // 2)) for cut in _CUTS)]
+    for pattern, margin in searches:
+        # Read past the limit, so that a closing quote is never left behind.
+        cuts = [m.end() for m in pattern.finditer(text, start, min(end, limit + 4))]
+        cuts = [
+            cut for cut in cuts if start + margin <= cut <= min(limit, end - margin)
+        ]
+        if cuts:
+            return min(cuts, key=lambda cut: abs(cut - ideal))
+    return round(ideal)
+
+
+def sentences(text: NormalText, lang: str = "ru") -> list[Bounds]:
+    """Sentences of bounded length. A line break always ends one."""
+    split = _han_sentences if lang in ("zh", "ja") else _razdel_sentences
+    return [
+        text.to_original(*piece)
+        for line in _LINE.finditer(text.cased)
+        for sentence in split(text.cased, *line.span())
+        for piece in _bounded(text.cased, *sentence)
+    ]
+
+
+def _han_sentences(text: str, start: int, end: int) -> Iterator[Bounds]:
+    for match in _HAN_SENTENCE.finditer(text, start, end):
+        yield _strip(text, *match.span())
+
+
+def _razdel_sentences(text: str, start: int, end: int) -> Iterator[Bounds]:
+    from razdel import sentenize
+
+    window = _SENTENIZE_WINDOW
+    while start < end:
+        stop = min(end, start + window)
+        found = [(start + s.start, start + s.stop) for s in sentenize(text[start:stop])]
+        if stop == end:
+            yield from found
+            return
+        # The window's last sentence may go on, so it is read again.
+        yield from found[:-1]
+        if len(found) > 1:
+            start, window = found[-1][0], _SENTENIZE_WINDOW
+        else:
+            window *= 2
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[Bounds]:
+    """Cut a run of words with no sentence end, after a comma where there is one."""
+    if end - start > 2 * MAX_SENTENCE_WORDS:
+        words = [match.span() for match in _NON_SPACE.finditer(text, start, end)]
+        pauses = [
+            i + 1 for i, (_, stop) in enumerate(words) if text[stop - 1] in ",;:.!?"
+        ]
+        first, half = 0, MAX_SENTENCE_WORDS // 2
+        while len(words) - first > MAX_SENTENCE_WORDS:
+            at = bisect_left(pauses, first + half // 2)
+            near = at < len(pauses) and pauses[at] <= first + 3 * half // 2
+            cut = pauses[at] if near else first + half
+            yield words[first][0], words[cut - 1][1]
+            first = cut
+        start = words[first][0]
+    yield start, end
+
+
+def _strip(text: str, start: int, end: int) -> Bounds:
+    piece = text[start:end]
+    return end - len(piece.lstrip()), start + len(piece.rstrip())
