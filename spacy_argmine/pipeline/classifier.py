@@ -123,7 +123,13 @@ class UnitClassifier(ArgminePipe):
                 f"{list(self.allowed_labels)}, and an empty label for context. Rename "
                 "yours, for example with `spacy-argmine convert --label-map OLD=NEW`."
             )
-        return [as_units(eg.predicted, s) for eg, s in zip(examples, groups)], names
+        # Earlier components don't run before initialize, so tags come from the gold.
+        gold_tags = self.model.attrs.get("reads_tags")
+        docs = [
+            eg.y if gold_tags and not eg.x.has_annotation("POS") else eg.x
+            for eg in examples
+        ]
+        return [as_units(doc, spans) for doc, spans in zip(docs, groups)], names
 
     def _text_groups(self, examples: Sequence[Example]) -> numpy.ndarray:
         """Number the texts, so that inner folds keep translations of one together."""
