@@ -1,10 +1,38 @@
 """Argument mining for Chinese and Russian in spaCy."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
+
 from . import models, pipeline  # noqa: F401  (they register their names)
 from .about import __version__
 from .annotations import register_extensions as _register_extensions
 from .pipeline.defaults import load
 
-__all__ = ["__version__", "load"]
+if TYPE_CHECKING:
+    from .analysis.cluster import analyze_dask
+    from .formats.html import render
+    from .formats.network import to_networkx
+    from .formats.rows import to_records
+
+__all__ = ["__version__", "analyze_dask", "load", "render", "to_networkx", "to_records"]
+
+# spaCy imports every plugin for every user, so these are imported on first use.
+_LAZY = {
+    "analyze_dask": ".analysis.cluster",
+    "render": ".formats.html",
+    "to_networkx": ".formats.network",
+    "to_records": ".formats.rows",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return getattr(_import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
 
 _register_extensions()

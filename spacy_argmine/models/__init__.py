@@ -1,3 +1,3 @@
 """Thinc models. Importing them registers their architectures and nothing more."""
 
-from . import fishcheva  # noqa: F401
+from . import fishcheva, transformer  # noqa: F401

@@ -1,0 +1,103 @@
+"""Hashed bags of words, n-grams and markers."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy
+
+from .batch import Batch, hash_name, word_key
+
+BITS = 21
+_ODD = numpy.uint64(0x9E3779B97F4A7C15)
+
+
+class Bag(NamedTuple):
+    """Occurrences of features. Each remembers its words, to be shown as evidence."""
+
+    rows: numpy.ndarray
+    keys: numpy.ndarray
+    firsts: numpy.ndarray
+    stops: numpy.ndarray
+
+    def select(self, mask: numpy.ndarray) -> "Bag":
+        return Bag(*(field[mask] for field in self))
+
+    def salted(self, salt: str | numpy.ndarray) -> "Bag":
+        """Other features for the same occurrences."""
+        other = numpy.uint64(hash_name(salt)) if isinstance(salt, str) else salt
+        return self._replace(keys=mix(self.keys, other))
+
+    def buckets(self) -> numpy.ndarray:
+        return ((self.keys * _ODD) >> numpy.uint64(64 - BITS)).view("int64")
+
+
+def mix(keys: numpy.ndarray, other: numpy.ndarray | numpy.uint64) -> numpy.ndarray:
+    mixed = keys * _ODD
+    return (mixed ^ (mixed >> numpy.uint64(29))) + other.astype("uint64")
+
+
+def join(bags: Iterable[Bag]) -> Bag:
+    return Bag(*map(numpy.concatenate, zip(*bags)))
+
+
+def ngrams(batch: Batch, values: numpy.ndarray, n: int, name: str) -> Bag:
+    """Runs of `n` words inside a unit, each word given by one of its hashes."""
+    count = max(0, len(values) - n + 1)
+    keys = mix(values[:count], numpy.uint64(hash_name(name)))
+    for step in range(1, n):
+        keys = mix(keys, values[step : step + count])
+    rows, firsts = batch.unit_of_word[:count], numpy.arange(count)
+    bag = Bag(rows, keys, firsts, firsts + n)
+    return bag if n == 1 else bag.select(rows == batch.unit_of_word[n - 1 :])
+
+
+def opening(batch: Batch, values: numpy.ndarray, n: int, name: str) -> Bag:
+    """The first `n` words of each unit."""
+    rows = numpy.flatnonzero(batch.lengths >= n)
+    return _phrases(values, rows, batch.firsts[rows], n, name)
+
+
+def closing(batch: Batch, values: numpy.ndarray, n: int, name: str) -> Bag:
+    rows = numpy.flatnonzero(batch.lengths >= n)
+    return _phrases(values, rows, batch.stops[rows] - n, n, name)
+
+
+def _phrases(
+    values: numpy.ndarray, rows: numpy.ndarray, firsts: numpy.ndarray, n: int, name: str
+) -> Bag:
+    keys = numpy.full(len(rows), hash_name(name), dtype="uint64")
+    for step in range(n):
+        keys = mix(keys, values[firsts + step])
+    return Bag(rows, keys, firsts, firsts + n)
+
+
+def letter_ngrams(batch: Batch, n: int) -> Bag:
+    """Runs of `n` letters inside a word, its two edges counting as letters."""
+    text = " " + " ".join(map(word_key, batch.words)) + " "
+    codes = numpy.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype("uint64")
+    word_at = (codes == 32).cumsum() - 1
+    count = max(0, len(codes) - n + 1)
+    keys = codes[:count]
+    for step in range(1, n):
+        keys = mix(keys, codes[step : step + count])
+    inside = word_at[:count] == word_at[n - 2 : n - 2 + count]
+    words = word_at[:count][inside]
+    return Bag(batch.unit_of_word[words], keys[inside], words, words + 1)
+
+
+def marker_bags(batch: Batch) -> tuple[Bag, Bag]:
+    """Markers with their negation, and their categories."""
+    matches, firsts, stops = batch.markers
+    rows = batch.unit_of_word[firsts]
+    names = [hash_name(f"{m.marker} {m.negated}") for m in matches]
+    categories = [hash_name(f"[{m.category}]") for m in matches]
+    return (
+        Bag(rows, numpy.array(names, dtype="uint64"), firsts, stops),
+        Bag(rows, numpy.array(categories, dtype="uint64"), firsts, stops),
+    )
+
+
+def seen_from(batch: Batch, bag: Bag, step: int) -> Bag:
+    """The features of the unit `step` places on, as features of this one."""
+    rows = batch.neighbour(-step)[bag.rows]
+    return bag._replace(rows=rows).select(rows >= 0).salted(f"step {step}")

@@ -1,0 +1,125 @@
+"""The words and markers of a batch of documents, as flat arrays."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy
+from spacy.strings import hash_string
+
+from ..text.lexicon import Lexicon, Match
+from ..text.view import Units
+
+STEM_LETTERS = 5
+
+
+def word_key(word: str) -> str:
+    """Numbers and links count as one word each, and all quotation marks as one."""
+    if word[0].isdigit():
+        return "0"
+    if word.startswith(("http://", "https://", "www.")):
+        return "http"
+    return '"' if word in "«»“”„" else word
+
+
+@lru_cache(maxsize=2**16)
+def _word_hashes(word: str) -> bytes:
+    key = word_key(word).encode("utf-8", "replace").decode()
+    # A short word is its own ending, so endings also stand in for parts of speech.
+    parts = key, key[:STEM_LETTERS], key if len(key) < 4 else "-" + key[-2:]
+    values = (*map(hash_string, parts), len(key) if key[0].isalpha() else 0)
+    return b"".join(value.to_bytes(8, "little") for value in values)
+
+
+hash_name = lru_cache(maxsize=2**13)(hash_string)
+
+
+class Batch:
+    """Units, words and markers are each numbered through the whole batch."""
+
+    def __init__(self, X: Sequence[Units], lexicon: Lexicon) -> None:
+        self.X = X
+        self.lexicon = lexicon
+        self.words: list[str] = []
+        self.ranges = [units.word_ranges() for units in X]
+        for units, ranges in zip(X, self.ranges):
+            words = units.view.words
+            for first, stop in ranges:
+                self.words += words[first:stop]
+        flat = numpy.array([r for rs in self.ranges for r in rs], dtype="int64")
+        self._view_firsts, view_stops = flat.reshape(-1, 2).T
+        self.size = len(flat)
+        self.lengths = view_stops - self._view_firsts
+        self.stops = self.lengths.cumsum()
+        self.firsts = self.stops - self.lengths
+        self.unit_of_word = numpy.arange(self.size).repeat(self.lengths)
+        self.place_of_word = numpy.arange(len(self.words)) - self.firsts[self.unit_of_word]
+        self.doc_sizes = numpy.array([len(r) for r in self.ranges], dtype="int64")
+        self.doc_firsts = self.doc_sizes.cumsum() - self.doc_sizes
+        self.doc_of_unit = numpy.arange(len(X)).repeat(self.doc_sizes)
+        self.place_of_unit = numpy.arange(self.size) - self.doc_firsts[self.doc_of_unit]
+
+    @cached_property
+    def _hashes(self) -> numpy.ndarray:
+        data = b"".join(map(_word_hashes, self.words))
+        return numpy.frombuffer(data, dtype="<u8").reshape(-1, 4).T.copy()
+
+    @property
+    def forms(self) -> numpy.ndarray:
+        return self._hashes[0]
+
+    @property
+    def stems(self) -> numpy.ndarray:
+        return self._hashes[1]
+
+    @property
+    def endings(self) -> numpy.ndarray:
+        return self._hashes[2]
+
+    @property
+    def letters(self) -> numpy.ndarray:
+        """Each word's length; 0 for numbers and punctuation."""
+        return self._hashes[3]
+
+    @cached_property
+    def markers(self) -> tuple[list[Match], numpy.ndarray, numpy.ndarray]:
+        """The matches that begin in a unit, with their first and stop words."""
+        kept, firsts, stops = [], [], []
+        unit_firsts = iter(self.firsts.tolist())
+        for units, ranges in zip(self.X, self.ranges):
+            matches, at = self.lexicon.find(units.view), 0
+            for (first, stop), unit_first in zip(ranges, unit_firsts):
+                while at < len(matches) and matches[at].first < stop:
+                    match = matches[at]
+                    at += 1
+                    if match.first >= first:
+                        kept.append(match)
+                        firsts.append(match.first - first + unit_first)
+                        stops.append(min(match.stop, stop) - first + unit_first)
+        return kept, numpy.array(firsts, dtype="int64"), numpy.array(stops, dtype="int64")
+
+    @cached_property
+    def line_of_unit(self) -> numpy.ndarray:
+        """A number for each unit's paragraph, rising through the batch."""
+        opens = numpy.ones(self.size, dtype=bool)
+        for units, first, size in zip(self.X, self.doc_firsts, self.doc_sizes):
+            firsts = self._view_firsts[first : first + size]
+            lines = numpy.searchsorted(units.view.line_starts, firsts, "right")
+            opens[first + 1 : first + size] = lines[1:] != lines[:-1]
+        return opens.cumsum() - 1
+
+    def neighbour(self, step: int) -> numpy.ndarray:
+        """The unit `step` places on in the same document, or -1."""
+        place = self.place_of_unit + step
+        inside = (place >= 0) & (place < self.doc_sizes[self.doc_of_unit])
+        return numpy.where(inside, numpy.arange(self.size) + step, -1)
+
+    def doc_slices(self) -> list[slice]:
+        return [slice(*pair) for pair in pairwise([*self.doc_firsts.tolist(), self.size])]
+
+    def char_range(self, first: int, stop: int) -> tuple[Units, int, int]:
+        """Where a range of words inside one unit stands in its document."""
+        unit = self.unit_of_word[first]
+        shift = int(self._view_firsts[unit] - self.firsts[unit])
+        units = self.X[self.doc_of_unit[unit]]
+        return units, *units.view.char_range(first + shift, stop + shift)

@@ -1,0 +1,190 @@
+"""The joint annotation scheme: one document's labelled units and their relations."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..annotations import (
+    ADUS,
+    ATTACKS,
+    PARAGRAPH_LABELS,
+    PARAGRAPHS,
+    RELATION_TYPES,
+    STANCE_LABELS,
+)
+from ..text.view import snap_to_tokens
+
+LABELS = {ADUS: STANCE_LABELS, PARAGRAPHS: PARAGRAPH_LABELS}
+# These aim at a relation. Their target is the unit that the relation starts from.
+ON_RELATIONS = ("und", "add")
+
+
+class Node(NamedTuple):
+    start: int
+    end: int
+    label: str  # empty for context
+    place: str = ""  # where it stands in its file, for errors: "line 7"
+
+
+class Edge(NamedTuple):
+    source: int  # indices of nodes
+    target: int
+    type: str
+    score: float = 1.0
+    place: str = ""
+
+
+@dataclass
+class Graph:
+    id: str
+    text: str
+    nodes: list[Node]
+    edges: list[Edge] | None = None  # None: relations were not annotated
+    topic: str | None = None
+    key: str = ADUS
+    file: str = ""
+    attrs: dict[str, Any] = field(default_factory=dict)  # for the span group
+
+    def error(self, item: Node | Edge, message: str) -> ValueError:
+        where = self.file or f"document {self.id}"
+        return ValueError(", ".join(filter(None, (where, item.place))) + f": {message}")
+
+    def outgoing(self) -> dict[int, list[Edge]]:
+        edges: dict[int, list[Edge]] = {}
+        for edge in self.edges or ():
+            edges.setdefault(edge.source, []).append(edge)
+        return edges
+
+    def targets_first(self) -> list[int]:
+        """The linked nodes, each after its targets. A cycle is an error."""
+        outgoing = self.outgoing()
+        targets = {i: [edge.target for edge in out] for i, out in outgoing.items()}
+        try:
+            return list(TopologicalSorter(targets).static_order())
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            edge = next(e for e in outgoing[cycle[0]] if e.target == cycle[1])
+            path = " → ".join(f"'{self._excerpt(self.nodes[i])}'" for i in cycle)
+            raise self.error(edge, f"the relations form a cycle: {path}.") from None
+
+    def check(self) -> None:
+        """Raise for bad offsets, unknown labels, dangling edges and cycles."""
+        self._check_nodes()
+        for edge in self.edges or ():
+            if edge.type not in RELATION_TYPES:
+                raise self.error(edge, _unknown("relation", edge.type, RELATION_TYPES))
+            for end in edge.source, edge.target:
+                if not 0 <= end < len(self.nodes):
+                    raise self.error(
+                        edge,
+                        f"the relation names unit {end}, but the document has "
+                        f"{len(self.nodes)} units, counted from 0.",
+                    )
+        self.targets_first()
+        outgoing = self.outgoing()
+        for edge in self.edges or ():
+            if edge.type in ON_RELATIONS and edge.target not in outgoing:
+                raise self.error(
+                    edge, f"the target of '{edge.type}' has no relation of its own."
+                )
+
+    def _check_nodes(self) -> None:
+        previous = None
+        for node in sorted(self.nodes):
+            span = f"{node.start}-{node.end}"
+            if node.label and node.label not in LABELS[self.key]:
+                raise self.error(node, _unknown("label", node.label, LABELS[self.key]))
+            if not 0 <= node.start < node.end <= len(self.text):
+                raise self.error(
+                    node, f"bad offsets {span} in {len(self.text)} characters of text."
+                )
+            if self.text[node.start : node.end].isspace():
+                raise self.error(node, f"the unit at {span} is only white space.")
+            if previous and node.start < previous.end:
+                other = previous.place or f"{previous.start}-{previous.end}"
+                raise self.error(node, f"the unit at {span} overlaps another ({other}).")
+            previous = node
+
+    def scheme_faults(self) -> list[ValueError]:
+        """Where the labels and the relations of a checked graph disagree."""
+        if self.edges is None:
+            return []
+        faults = []
+        outgoing = self.outgoing()
+        for i, node in enumerate(self.nodes):
+            if node.label in ("pro", "opp") and i not in outgoing:
+                faults.append(self.error(node, f"this {node.label} has no relation."))
+        for edge in self.edges:
+            source, target = (self.nodes[i].label for i in (edge.source, edge.target))
+            if source == "mcl":
+                faults.append(self.error(edge, "a relation starts at a major claim."))
+            elif "neut" in (source, target):
+                faults.append(self.error(edge, "a relation touches a neut unit."))
+            elif source and target and source != stance_after(edge.type, target):
+                message = f"'{edge.type}' to {target} can't come from {source}."
+                faults.append(self.error(edge, message))
+        return faults
+
+    def _excerpt(self, node: Node) -> str:
+        text = " ".join(self.text[node.start : node.end].split())
+        return text if len(text) <= 30 else text[:30] + "…"
+
+
+def _unknown(what: str, value: str, valid: Iterable[str]) -> str:
+    return (
+        f"unknown {what} '{value}'. Use one of {', '.join(valid)}, "
+        f"or rename it with --label-map '{value}=NEW'."
+    )
+
+
+def stance_after(relation: str, target_label: str) -> str:
+    """The stance of a unit with this relation to a unit of that label."""
+    return "opp" if (target_label == "opp") != (relation in ATTACKS) else "pro"
+
+
+def join_units(
+    units: Iterable[tuple[str, str, str]], separator: str = " "
+) -> tuple[str, list[Node]]:
+    """A text and its nodes from (text, label, place) triples."""
+    texts, nodes, start = [], [], 0
+    for text, label, place in units:
+        texts.append(text)
+        nodes.append(Node(start, start + len(text), label, place))
+        start += len(text) + len(separator)
+    return separator.join(texts), nodes
+
+
+def to_doc(graph: Graph, nlp: Language) -> Doc:
+    """A training Doc. Its units are in the order of the text, snapped to tokens."""
+    graph.check()
+    doc = nlp.make_doc(graph.text)
+    order = sorted(range(len(graph.nodes)), key=graph.nodes.__getitem__)
+    nodes = [graph.nodes[i] for i in order]
+    spans, free = [], 0
+    for node, (first, stop) in zip(nodes, snap_to_tokens(doc, [n[:2] for n in nodes])):
+        first = max(first, free)  # a token that two units share goes to the first
+        while first < stop and doc[first].is_space:
+            first += 1
+        while first < stop and doc[stop - 1].is_space:
+            stop -= 1
+        if first >= stop:
+            raise graph.error(
+                node, "the unit lies inside the last token of the one before it."
+            )
+        spans.append(Span(doc, first, stop, label=node.label))
+        free = stop
+    attrs = {"doc_id": graph.id, **graph.attrs}
+    if graph.topic is not None:
+        attrs["topic"] = graph.topic
+    if graph.edges is not None:
+        index = {old: new for new, old in enumerate(order)}
+        attrs["relations"] = [
+            {"source": index[source], "target": index[target], "type": type_, "score": score}
+            for source, target, type_, score, _ in graph.edges
+        ]  # fmt: skip
+    doc.spans[graph.key] = SpanGroup(doc, name=graph.key, spans=spans, attrs=attrs)
+    return doc

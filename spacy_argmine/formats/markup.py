@@ -1,0 +1,39 @@
+"""Parsing XML, for the formats that are written in it."""
+
+import re
+
+from lxml import etree
+
+from ..text.encoding import decode
+
+Element = etree._Element
+
+_DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w.-]+)""", re.IGNORECASE)
+
+
+def parse_xml(data: bytes, file: str, root: str, encoding: str | None = None) -> Element:
+    """The root element, which must have this tag."""
+    # A declaration of UTF-8 is not trusted: editors keep it when they save otherwise.
+    if encoding is None and (declared := _DECLARED.match(data)):
+        encoding = declared[1].decode()
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities="internal", remove_comments=True
+    )
+    try:
+        element = etree.fromstring(decode(data, encoding).lstrip().encode(), parser)
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise ValueError(f"{file}: not valid XML: {error.args[0]}") from None
+    if element.tag != root:
+        raise ValueError(f"{file}: expected <{root}>, but found <{element.tag}>.")
+    return element
+
+
+def place(element: Element) -> str:
+    return f"line {element.sourceline}"
+
+
+def required(element: Element, name: str, file: str) -> str:
+    value = element.get(name)
+    if not value:
+        raise ValueError(f"{file}, {place(element)}: <{element.tag}> has no '{name}'.")
+    return value
