@@ -115,12 +115,15 @@ class FishchevaEstimator(Estimator):
             )
         vectorizer = extraction.DictVectorizer(dtype=numpy.float32)
         matrix = vectorizer.fit_transform(rows)
+        support = numpy.bincount(matrix.indices)
+        kept = numpy.flatnonzero(support >= min(learner.min_rows, support.max()))
+        matrix = matrix[:, kept]
         # scikit-learn's learners refuse the 64-bit indices that its vectorizer gives.
         matrix.indices = matrix.indices.astype("int32")
         matrix.indptr = matrix.indptr.astype("int32")
         params = self._search(matrix, classes[targets], groups[targets])
         return {
-            "columns": vectorizer.feature_names_,
+            "columns": [vectorizer.feature_names_[i] for i in kept],
             "params": params,
             "learner": learner.fit(matrix, classes[targets], params, self.seed),
         }
@@ -215,7 +218,7 @@ def build_fishcheva_model(
     learner: str = "xgboost",
     features: Sequence[str] = GROUPS,
     context: Sequence[str] = tuple(NEIGHBOURS),
-    remove_stop_words: bool = False,
+    remove_stop_words: bool = True,
     morphology: str = "pymorphy3",
     mystem_bin: str | None = None,
     lexicon: str | dict[str, list[str]] | None = None,

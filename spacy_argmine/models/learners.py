@@ -19,6 +19,7 @@ State = dict[str, Any]
 class Learner(ABC):
     grid: ClassVar[dict[str, list[Any]]]  # the paper's
     extra: ClassVar[str] = "train"
+    min_rows: ClassVar[int] = 1  # it can't learn from a feature that fewer rows have
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -134,6 +135,7 @@ class Bagging(Learner):
 class XGBoost(Learner):
     grid = {"n_estimators": [150], "max_depth": [2, 8, 20, 30]}
     extra = "xgboost"
+    min_rows = 4  # a leaf must weigh 1, and a row of a binary task weighs 0.25 at most
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
