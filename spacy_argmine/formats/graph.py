@@ -17,10 +17,14 @@ from ..annotations import (
     STANCE_LABELS,
 )
 from ..text.view import snap_to_tokens
+from .record import Record
 
 LABELS = {ADUS: STANCE_LABELS, PARAGRAPHS: PARAGRAPH_LABELS}
 # These aim at a relation. Their target is the unit that the relation starts from.
 ON_RELATIONS = ("und", "add")
+# What files and options call the empty label.
+CONTEXT = "context"
+ARGUING = ("mcl", "pro", "opp", "argumentative")
 
 
 class Node(NamedTuple):
@@ -48,10 +52,38 @@ class Graph:
     key: str = ADUS
     file: str = ""
     attrs: dict[str, Any] = field(default_factory=dict)  # for the span group
+    tokens: dict[str, Any] | None = None  # the file's own, as arguments of a Doc
+    notes: list[tuple[str, str]] = field(default_factory=list)  # what and where
 
-    def error(self, item: Node | Edge, message: str) -> ValueError:
-        where = self.file or f"document {self.id}"
-        return ValueError(", ".join(filter(None, (where, item.place))) + f": {message}")
+    def where(self, item: Node | Edge | str) -> str:
+        place = item if isinstance(item, str) else item.place
+        return ", ".join(filter(None, (self.file or f"document {self.id}", place)))
+
+    def error(self, item: Node | Edge | str, message: str) -> ValueError:
+        return ValueError(f"{self.where(item)}: {message}")
+
+    def unknown(
+        self, item: Node | Edge | str, what: str, value: str, valid: Iterable[str]
+    ) -> ValueError:
+        return self.error(
+            item,
+            f"unknown {what} {value!r}. Use one of {', '.join(valid)}, "
+            f"or rename it with --label-map {value + '=NEW'!r}.",
+        )
+
+    def note(self, item: Node | Edge | str, what: str) -> None:
+        """Record something that the user should be told was changed or left out."""
+        self.notes.append((what, self.where(item)))
+
+    def text_of(self, node: Node) -> str:
+        return self.text[node.start : node.end]
+
+    def arguing(self) -> list[int]:
+        """The nodes that take part in the argument."""
+        linked = {end for edge in self.edges or () for end in edge[:2]}
+        return [
+            i for i, n in enumerate(self.nodes) if n.label in ARGUING or i in linked
+        ]
 
     def outgoing(self) -> dict[int, list[Edge]]:
         edges: dict[int, list[Edge]] = {}
@@ -73,10 +105,13 @@ class Graph:
 
     def check(self) -> None:
         """Raise for bad offsets, unknown labels, dangling edges and cycles."""
-        self._check_nodes()
+        self.check_nodes()
+        self.check_edges()
+
+    def check_edges(self) -> None:
         for edge in self.edges or ():
             if edge.type not in RELATION_TYPES:
-                raise self.error(edge, _unknown("relation", edge.type, RELATION_TYPES))
+                raise self.unknown(edge, "relation", edge.type, RELATION_TYPES)
             for end in edge.source, edge.target:
                 if not 0 <= end < len(self.nodes):
                     raise self.error(
@@ -92,21 +127,23 @@ class Graph:
                     edge, f"the target of '{edge.type}' has no relation of its own."
                 )
 
-    def _check_nodes(self) -> None:
+    def check_nodes(self, also: tuple[str, ...] = ()) -> None:
         previous = None
         for node in sorted(self.nodes):
             span = f"{node.start}-{node.end}"
-            if node.label and node.label not in LABELS[self.key]:
-                raise self.error(node, _unknown("label", node.label, LABELS[self.key]))
+            if node.label not in ("", CONTEXT, *LABELS[self.key], *also):
+                raise self.unknown(node, "label", node.label, LABELS[self.key])
             if not 0 <= node.start < node.end <= len(self.text):
                 raise self.error(
                     node, f"bad offsets {span} in {len(self.text)} characters of text."
                 )
-            if self.text[node.start : node.end].isspace():
+            if self.text_of(node).isspace():
                 raise self.error(node, f"the unit at {span} is only white space.")
             if previous and node.start < previous.end:
                 other = previous.place or f"{previous.start}-{previous.end}"
-                raise self.error(node, f"the unit at {span} overlaps another ({other}).")
+                raise self.error(
+                    node, f"the unit at {span} overlaps another ({other})."
+                )
             previous = node
 
     def scheme_faults(self) -> list[ValueError]:
@@ -130,15 +167,28 @@ class Graph:
         return faults
 
     def _excerpt(self, node: Node) -> str:
-        text = " ".join(self.text[node.start : node.end].split())
+        text = " ".join(self.text_of(node).split())
         return text if len(text) <= 30 else text[:30] + "…"
 
 
-def _unknown(what: str, value: str, valid: Iterable[str]) -> str:
-    return (
-        f"unknown {what} '{value}'. Use one of {', '.join(valid)}, "
-        f"or rename it with --label-map '{value}=NEW'."
-    )
+def key_of(labels: Iterable[str]) -> str | None:
+    """The key of `doc.spans` that the first known label belongs under."""
+    keys = (key for label in labels for key, known in LABELS.items() if label in known)
+    return next(keys, None)
+
+
+def from_record(record: Record) -> Graph:
+    """The checked graph of an analysed document: its ADUs, or else its paragraphs."""
+    key = ADUS if "adus" in record else PARAGRAPHS
+    units = record.get("adus", record.get("paragraphs", ()))
+    nodes = [Node(unit["start"], unit["end"], unit["label"]) for unit in units]
+    edges = [
+        Edge(relation["source"], relation["target"], relation["type"])
+        for relation in record.get("relations", ())
+    ]
+    graph = Graph(str(record["id"]), record["text"], nodes, edges, key=key)
+    graph.check()
+    return graph
 
 
 def stance_after(relation: str, target_label: str) -> str:
@@ -158,10 +208,17 @@ def join_units(
     return separator.join(texts), nodes
 
 
+def tokenize(graph: Graph, nlp: Language) -> Doc:
+    return Doc(nlp.vocab, **graph.tokens) if graph.tokens else nlp.make_doc(graph.text)
+
+
 def to_doc(graph: Graph, nlp: Language) -> Doc:
     """A training Doc. Its units are in the order of the text, snapped to tokens."""
+    return annotate(tokenize(graph, nlp), graph)
+
+
+def annotate(doc: Doc, graph: Graph) -> Doc:
     graph.check()
-    doc = nlp.make_doc(graph.text)
     order = sorted(range(len(graph.nodes)), key=graph.nodes.__getitem__)
     nodes = [graph.nodes[i] for i in order]
     spans, free = [], 0
@@ -175,7 +232,8 @@ def to_doc(graph: Graph, nlp: Language) -> Doc:
             raise graph.error(
                 node, "the unit lies inside the last token of the one before it."
             )
-        spans.append(Span(doc, first, stop, label=node.label))
+        label = "" if node.label == CONTEXT else node.label
+        spans.append(Span(doc, first, stop, label=label))
         free = stop
     attrs = {"doc_id": graph.id, **graph.attrs}
     if graph.topic is not None:

@@ -1,4 +1,4 @@
-"""Parsing XML, for the formats that are written in it."""
+"""Reading and writing XML, for the formats that are written in it."""
 
 import re
 
@@ -9,9 +9,12 @@ from ..text.encoding import decode
 Element = etree._Element
 
 _DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w.-]+)""", re.IGNORECASE)
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def parse_xml(data: bytes, file: str, root: str, encoding: str | None = None) -> Element:
+def parse_xml(
+    data: bytes, file: str, root: str, encoding: str | None = None
+) -> Element:
     """The root element, which must have this tag."""
     # A declaration of UTF-8 is not trusted: editors keep it when they save otherwise.
     if encoding is None and (declared := _DECLARED.match(data)):
@@ -21,11 +24,18 @@ def parse_xml(data: bytes, file: str, root: str, encoding: str | None = None) ->
     )
     try:
         element = etree.fromstring(decode(data, encoding).lstrip().encode(), parser)
-    except (etree.XMLSyntaxError, ValueError) as error:
-        raise ValueError(f"{file}: not valid XML: {error.args[0]}") from None
+    except etree.XMLSyntaxError as error:
+        raise ValueError(f"{file}: not valid XML: {error.msg}") from None
+    except (LookupError, ValueError) as error:
+        raise ValueError(f"{file}: {error}") from None
     if element.tag != root:
         raise ValueError(f"{file}: expected <{root}>, but found <{element.tag}>.")
     return element
+
+
+def xml_safe(text: str) -> str:
+    """The text with a stand-in for each control character that XML can't hold."""
+    return _ILLEGAL.sub(lambda char: " " if char[0].isspace() else "\ufffd", text)
 
 
 def place(element: Element) -> str:
