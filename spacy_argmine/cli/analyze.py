@@ -1,1 +1,150 @@
 """`spacy-argmine analyze`."""
+
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from tqdm import tqdm
+
+from ..analysis.output import FILE_FORMATS, FOLDER_FORMATS
+from ..analysis.run import Options, Run
+from .app import app, one_line
+
+Format = Enum("Format", {name: name for name in (*FILE_FORMATS, *FOLDER_FORMATS)})  # type: ignore[misc]
+PROGRESS_AFTER_SECONDS = 2
+
+_EXAMPLES = """\b
+Examples:
+  spacy-argmine analyze column.txt
+  spacy-argmine analyze articles/ -o report.html
+  spacy-argmine analyze export.xlsx --text-column body -o results.xlsx
+  spacy-argmine analyze archive/ -o results.jsonl --n-process 4 --resume
+"""
+
+
+@app.command(epilog=_EXAMPLES, no_args_is_help=True)
+def analyze(
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT",
+            help="Files (.txt, .md, .docx, .csv, .tsv, .xlsx, .jsonl), folders of "
+            "them, or - for a text on standard input.",
+        ),
+    ],
+    lang: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ru|zh",
+            help="Read every document as this language. Default: each by its script.",
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_PATH",
+            help="A spaCy pipeline, instead of the bundled ones.",
+        ),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(help="Default: by the extension of -o, or else table."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            readable=False,
+            help="The file to write; for xaif, arggraph, brat and dot, a folder. "
+            "Default: standard output.",
+        ),
+    ] = None,
+    text_column: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The column of a table that holds the text. Default: the one named "
+            "so, or the only long one.",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Of the input, such as cp1251. Default: detected."
+        ),
+    ] = None,
+    n_process: Annotated[
+        int, typer.Option(metavar="N", help="Processes to use; -1 for one per core.")
+    ] = 1,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+    ] = None,
+    resume: Annotated[
+        bool,
+        typer.Option("--resume", help="Go on with an interrupted run to a JSONL file."),
+    ] = False,
+) -> None:
+    """Label the arguments in Russian and Chinese documents.
+
+    A document that can't be analysed is named on standard error with the cause.
+    The others are still analysed, and the exit status is then 1.
+    """
+    options = Options(
+        inputs=inputs,
+        lang=lang,
+        model=model,
+        format=format.value if format else None,
+        output=output,
+        text_column=text_column,
+        encoding=encoding,
+        n_process=n_process,
+        scheduler=scheduler,
+        resume=resume,
+    )
+    run = Run(options)
+    try:
+        _execute_with_progress(run)
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        raise typer.Exit(bool(run.failed)) from None
+    except (KeyboardInterrupt, SystemExit, OSError):
+        if run.can_resume:
+            typer.echo("Stopped. To go on, run it again with --resume.", err=True)
+        raise
+    if run.failed or run.output is not None:
+        typer.echo(_summary(run), err=True)
+    raise typer.Exit(bool(run.failed))
+
+
+def _execute_with_progress(run: Run) -> None:
+    # Results that scroll by in the terminal are their own progress.
+    scrolling = run.output is None and sys.stdout.isatty()
+    tqdm.monitor_interval = 0  # no thread: worker processes may be forked
+    with tqdm(
+        total=run.total,
+        unit=" documents",
+        delay=PROGRESS_AFTER_SECONDS,
+        miniters=1,
+        leave=False,
+        disable=scrolling or not sys.stderr.isatty(),
+    ) as bar:
+
+        def notify(message: str) -> None:
+            bar.clear()
+            typer.echo(one_line(message), err=True)
+
+        run.execute(notify, lambda: bar.update(run.analysed + run.failed - bar.n))
+
+
+def _summary(run: Run) -> str:
+    line = f"{run.analysed} document{'s' * (run.analysed != 1)} analysed"
+    if run.kept:
+        line += f" ({run.kept} of them before)"
+    line += f", {run.failed} failed."
+    if run.output is not None and run.analysed:
+        line += f" Wrote {run.output}"
+    return one_line(line)

@@ -1,11 +1,16 @@
 """The command's entry point, and how it reports errors."""
 
+import os
+import signal
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
 from ..about import __version__
+from ..analysis.documents import as_typed
+from ..formats.terminal import printable
 
 app = typer.Typer(
     name="spacy-argmine",
@@ -32,8 +37,30 @@ def options(
     """Find the arguments in Chinese and Russian text."""
 
 
+def one_line(message: object) -> str:
+    """A message that stays one line, whatever a file's name or a library put in it."""
+    return " ".join(printable(as_typed(str(message))).split())
+
+
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe's encoding is the locale's, which may hold neither language.
+        if isinstance(stream, TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # An exception, so that unfinished files and worker processes are cleared away.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="spacy-argmine")
     except (ImportError, OSError, ValueError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {one_line(error)}")
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes once more as it exits, and would report a closed pipe."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

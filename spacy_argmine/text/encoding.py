@@ -1,13 +1,19 @@
 """Bytes to text."""
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r", "gb18030", "big5")
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1251", "koi8-r", "gb18030", "big5"),
+)
 
 
 def detect_encoding(data: bytes) -> str:
     """The encoding of a file, from all its bytes or its first ones."""
     from chardet import detect
 
-    return detect(data, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    found = detect(
+        data, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -1,0 +1,126 @@
+"""Which language a document is in, by its script."""
+
+import re
+
+from ..text.lexicon import russian_analyzer
+
+_SAMPLE_CHARS = 700
+_NOT_WORDS = re.compile(
+    r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9@#_-]*[.@#/_][A-Za-z0-9][!-~]*|[\u0300-\u036f\u00ad]"
+)
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_HAN_CHAR = re.compile(f"[{_HAN}]")
+_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
+_CYRILLIC_WORD = re.compile("[\u0400-\u052f]+")
+_OTHER_WORD = re.compile(f"[^\\W\\d_{_HAN}\u0400-\u052f\u3040-\u30ff]+")
+# Letters and spellings that Russian doesn't have, and its neighbours' commonest words.
+_NOT_RUSSIAN = re.compile(
+    "[^а-яёѐѝ]|ъ[^еёюя]|^(?:що|це|як|але|або|дуже|був|була|було|треба|вже|чи|з|ще|са"
+    "|това|който|която|които|като|беше|може|гэта|што|бул|жана|менен|деп|мен|бар|юм)$"
+)
+_RUSSIAN = frozenset(
+    [
+        "что",
+        "это",
+        "этот",
+        "эта",
+        "этого",
+        "этом",
+        "как",
+        "был",
+        "была",
+        "было",
+        "были",
+        "бы",
+        "или",
+        "если",
+        "только",
+        "когда",
+        "который",
+        "которая",
+        "которые",
+        "чтобы",
+        "потому",
+        "очень",
+        "его",
+        "ее",
+        "её",
+        "их",
+        "он",
+        "она",
+        "они",
+        "мы",
+        "вы",
+        "еще",
+        "ещё",
+        "уже",
+        "нет",
+        "есть",
+        "можно",
+        "нужно",
+        "будет",
+        "также",
+        "здесь",
+        "сейчас",
+        "меня",
+        "мне",
+        "из",
+    ]
+)
+
+
+class OtherLanguage(ValueError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}; if it is Russian or Chinese after all, set --lang")
+
+
+def detect_language(text: str) -> str | None:
+    """ "ru" or "zh", or None for a text without words. Any other raises."""
+    if len(text) > 3 * _SAMPLE_CHARS:
+        starts = (0, (len(text) - _SAMPLE_CHARS) // 2, len(text) - _SAMPLE_CHARS)
+        sample = " ".join(text[start : start + _SAMPLE_CHARS] for start in starts)
+        # Most texts show their language early; only a doubtful one is read whole.
+        try:
+            if lang := _language_of(sample):
+                return lang
+        except OtherLanguage:
+            pass
+    return _language_of(text)
+
+
+def _language_of(text: str) -> str | None:
+    text = _NOT_WORDS.sub(lambda match: " " * (len(match[0]) > 1), text)
+    cyrillic = _CYRILLIC_WORD.findall(text.lower())
+    han, kana = len(_HAN_CHAR.findall(text)), len(_KANA.findall(text))
+    others = _OTHER_WORD.findall(text)
+    native = max(len(cyrillic), (han + kana) / 1.5)  # in words
+    # A word with a capital is probably a name, which any language may hold.
+    foreign = sum(1 if word == word.lower() else 0.1 for word in others)
+    if not native and not others:
+        return None
+    if native < foreign / 3:
+        raise OtherLanguage("in another language: neither Russian nor Chinese")
+    if len(cyrillic) == native:
+        _check_russian(cyrillic)
+        return "ru"
+    if kana > 1 and kana > 0.2 * (han + kana):
+        raise OtherLanguage("in another language: Japanese")
+    return "zh"
+
+
+def _check_russian(words: list[str]) -> None:
+    russian = sum(word in _RUSSIAN for word in words)
+    alien = sum(1 for word in words if _NOT_RUSSIAN.search(word))
+    if alien > 2 * russian and alien > len(words) / 10:
+        raise OtherLanguage(
+            "in another language: Cyrillic, but not Russian (Ukrainian or Kazakh, "
+            "say), or read in the wrong --encoding"
+        )
+    if russian <= len(words) / 100:
+        long = [word for word in words if len(word) > 3][:100]
+        known = sum(map(russian_analyzer().word_is_known, long))
+        if len(long) > 3 and known < len(long) / 4:
+            raise OtherLanguage(
+                "in another language, or read in the wrong --encoding: its Cyrillic "
+                "words are not Russian"
+            )

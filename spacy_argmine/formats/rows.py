@@ -1,0 +1,123 @@
+"""Results as flat rows: one for each unit, or for each document."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..annotations import STANCE_LABELS
+from .record import Record, to_record
+
+Row = dict[str, Any]
+
+UNIT_COLUMNS = (
+    *("id", "lang", "unit", "start", "end", "label", "score", "text"),
+    *(f"score_{label}" for label in STANCE_LABELS),
+    *("relation", "target", "markers", "argumentativeness"),
+)
+DOCUMENT_COLUMNS = (
+    *("id", "lang", "argumentativeness", "key_text", "characters", "units"),
+    *(*STANCE_LABELS, "argumentative", "non_argumentative"),
+)
+
+
+def to_records(doc: Doc) -> list[Row]:
+    """A row for each unit of an analysed Doc, ready for `pandas.DataFrame`."""
+    rows = unit_rows(to_record(doc))
+    return [{k: v for k, v in row.items() if k != "id"} for row in rows]
+
+
+def units_of(record: Record) -> list[dict[str, Any]]:
+    return [*record.get("adus", ()), *record.get("paragraphs", ())]
+
+
+def unit_rows(record: Record) -> list[Row]:
+    markers = sorted(record.get("markers", ()), key=lambda marker: marker["start"])
+    starts = [marker["start"] for marker in markers]
+    relations = {r["source"]: r for r in reversed(record.get("relations", ()))}
+    rows = []
+    for number, unit in enumerate(units_of(record)):
+        start, end, scores = unit["start"], unit["end"], unit.get("scores") or {}
+        relation = relations.get(number, {})
+        inside = markers[bisect_left(starts, start) : bisect_left(starts, end)]
+        values = (
+            *(record["id"], record["lang"], number, start, end, unit["label"]),
+            unit.get("score", scores.get(unit["label"])),
+            record["text"][start:end],
+            *map(scores.get, STANCE_LABELS),
+            *(relation.get("type"), relation.get("target")),
+            "; ".join(record["text"][m["start"] : m["end"]] for m in inside),
+            record["argumentativeness"],
+        )
+        rows.append(dict(zip(UNIT_COLUMNS, values, strict=True)))
+    return rows
+
+
+def document_row(record: Record) -> Row:
+    """`key_text` is the thesis, or else the most argumentative paragraph."""
+    units = units_of(record)
+    labels = [unit["label"] for unit in units]
+    key_units = [unit for unit in units if unit["label"] == "mcl"]
+    if arguing := [unit for unit in units if unit["label"] == "argumentative"]:
+        key_units = key_units or [max(arguing, key=lambda unit: unit["score"] or 0)]
+    row = {
+        **{key: record[key] for key in ("id", "lang", "argumentativeness")},
+        "key_text": " ".join(record["text"][u["start"] : u["end"]] for u in key_units),
+        "characters": len(record["text"]),
+        "units": len(units),
+    }
+    if "adus" in record:
+        row |= {label: labels.count(label) for label in STANCE_LABELS}
+    if "paragraphs" in record:
+        row |= {x: labels.count(x) for x in ("argumentative", "non_argumentative")}
+    return row
+
+
+class Spool:
+    """Records kept on disk until the last has shown which columns they carry."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._file = TemporaryFile("w+", encoding="ascii")  # noqa: SIM115
+        carried: dict[str, None] = {}
+        for record in records:
+            carried.update(dict.fromkeys(record["meta"]))
+            print(json.dumps(record), file=self._file)
+        own = {*UNIT_COLUMNS, *DOCUMENT_COLUMNS}
+        taken = own | {name.casefold() for name in carried}
+        self._names = {}
+        for original in carried:
+            name = original
+            if name.casefold() in own:
+                while name.casefold() in taken:
+                    name = f"meta_{name}"
+                taken.add(name.casefold())
+            self._names[original] = name
+
+    def close(self) -> None:
+        self._file.close()
+
+    def units(self) -> Iterator[list[Any]]:
+        """A header, and then the cells of each unit."""
+        return self._table(UNIT_COLUMNS, unit_rows)
+
+    def documents(self) -> Iterator[list[Any]]:
+        return self._table(DOCUMENT_COLUMNS, lambda record: [document_row(record)])
+
+    def _table(self, columns: tuple[str, ...], rows_of: Any) -> Iterator[list[Any]]:
+        yield [*columns, *self._names.values()]
+        self._file.seek(0)
+        for record in map(json.loads, self._file):
+            carried = [_flat(record["meta"].get(name)) for name in self._names]
+            for row in rows_of(record):
+                own = (row.get(column) for column in columns)
+                yield [
+                    round(v, 4) if isinstance(v, float) else v for v in own
+                ] + carried
+
+
+def _flat(value: Any) -> Any:
+    nested = isinstance(value, dict | list)
+    return json.dumps(value, ensure_ascii=False) if nested else value

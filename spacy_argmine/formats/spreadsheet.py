@@ -1,0 +1,90 @@
+"""Writing CSV and XLSX, in which a user's text never becomes a formula."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import Any, BinaryIO, TextIO
+
+from .record import Record
+from .rows import Spool
+
+_FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Excel's limits.
+_SHEET_ROWS = 1_048_576
+_CELL_CHARS = 32_767
+_WIDTHS = {"id": 28, "text": 90, "key_text": 90, "markers": 24, "label": 19}
+
+
+def write_csv(records: Iterable[Record], stream: TextIO) -> None:
+    with closing(Spool(records)) as spool:
+        stream.write("\ufeff")  # without it Excel assumes the system's code page
+        csv.writer(stream).writerows(map(_csv_cell, row) for row in spool.units())
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, str) and _FORMULA.match(value):
+        return value if _NEGATIVE_NUMBER.fullmatch(value) else f"'{value}"
+    return value
+
+
+def write_xlsx(records: Iterable[Record], stream: BinaryIO) -> None:
+    from openpyxl import Workbook
+
+    with closing(Spool(records)) as spool:
+        book = Workbook(write_only=True)
+        _add_sheets(book, "documents", spool.documents())
+        _add_sheets(book, "units", spool.units())
+        book.save(stream)
+
+
+def _add_sheets(book: Any, title: str, rows: Iterator[list[Any]]) -> None:
+    """One sheet, or as many as the rows need."""
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    header = next(rows)
+    letters = [get_column_letter(i + 1) for i in range(len(header))]
+    wrap = Alignment(wrap_text=True, vertical="top")
+
+    def cell(sheet: Any, value: Any, **style: Any) -> Any:
+        if not isinstance(value, str):
+            # Excel keeps 15 digits, so a longer id would lose its end.
+            if not isinstance(value, int) or abs(value) < 10**15:
+                return value
+            value = str(value)
+        made = WriteOnlyCell(sheet, _xlsx_text(value))
+        made.data_type = "s"  # openpyxl takes "=…" for a formula, "#N/A" for an error
+        for name, setting in style.items():
+            setattr(made, name, setting)
+        return made
+
+    def new_sheet(name: str) -> Any:
+        sheet = book.create_sheet(name)
+        sheet.freeze_panes = "B2"
+        sheet.auto_filter.ref = f"A1:{letters[-1]}{_SHEET_ROWS}"
+        for letter, column in zip(letters, header):
+            width = _WIDTHS.get(column, min(len(column) + 6, 30))
+            sheet.column_dimensions[letter].width = width
+        sheet.append([cell(sheet, name, font=Font(bold=True)) for name in header])
+        return sheet
+
+    sheet = new_sheet(title)
+    styles = [{"alignment": wrap} if c in ("text", "key_text") else {} for c in header]
+    for number, row in enumerate(rows):
+        full_sheets, place = divmod(number, _SHEET_ROWS - 1)
+        if full_sheets and not place:
+            sheet = new_sheet(f"{title} {full_sheets + 1}")
+        sheet.append([cell(sheet, value, **s) for value, s in zip(row, styles)])
+
+
+def _xlsx_text(text: str) -> str:
+    text = _NOT_XML.sub("\ufffd", text)
+    # Excel counts in UTF-16, where an emoji is two characters.
+    data = text.encode("utf-16-le")
+    if len(data) > 2 * _CELL_CHARS:
+        return data[: 2 * _CELL_CHARS - 2].decode("utf-16-le", "ignore") + "…"
+    return text
