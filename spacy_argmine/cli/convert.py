@@ -1,1 +1,76 @@
 """`spacy-argmine convert`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .app import app
+
+
+class Source(str, Enum):
+    arggraph = "arggraph"
+    brat = "brat"
+    lcmc = "lcmc"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+class Unmarked(str, Enum):
+    neut = "neut"
+    context = "context"
+
+
+@app.command()
+def convert(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(metavar="INPUT...", help="Files, folders or zip archives."),
+    ],
+    source: Annotated[
+        Source,
+        typer.Option("--from", case_sensitive=False, help="The inputs' format."),
+    ],
+    lang: Annotated[
+        str, typer.Option(metavar="LANG", help="spaCy's code of the language.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT.spacy", help="File to write.")
+    ],
+    label_map: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OLD=NEW", help="Rename a label or a relation type. Repeatable."
+        ),
+    ] = None,
+    unmarked: Annotated[
+        Unmarked | None,
+        typer.Option(
+            help="What unmarked sentences become: examples of text that doesn't argue, "
+            "or context that is not learned from. Default: neut for arggraph and brat, "
+            "otherwise context."
+        ),
+    ] = None,
+    translation: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="For arggraph files with several: google (default), yandex, promt...",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The inputs' encoding. Default: detected."),
+    ] = None,
+) -> None:
+    """Turn annotated files into data for `spacy train`."""
+    from ..formats.annotated_files import Reader
+    from ..formats.convert import convert
+    from ..formats.label_map import LabelMap
+
+    renaming = LabelMap(label_map or ())
+    reader = Reader(source.value, lang.lower(), renaming, translation, encoding)
+    report = convert(inputs, output, reader, unmarked.value if unmarked else None)
+    for line in *report.lines(), f"Wrote {output}":
+        typer.echo(line, err=True)

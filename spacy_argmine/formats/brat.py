@@ -19,13 +19,21 @@ _RELATION = re.compile(r"(R\S*)\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)")
 _STANCE = re.compile(r"[AM]\S*\s+Stance\s+(\S+)\s+(\S+)", re.IGNORECASE)
 _OTHER = re.compile(r"(?:[AMEN]\d+|#\d*|\*)\s.*")
 
+ESSAY_TYPES = (
+    "MajorClaim",
+    "Claim",
+    "Premise",
+    "supports",
+    "attacks",
+    "For",
+    "Against",
+)
 _ESSAY_LABELS = {"majorclaim": "mcl", "claim": "Claim", "premise": "Premise"}
 _ESSAY_RELATIONS = {"supports": "supports", "attacks": "reb"}
-_STANCES = {"for": "supports", "against": "reb"}
+_STANCES = {"for": "sup", "against": "reb"}
 _EXAMPLE_PHRASE = re.compile(
-    r"\b(?:for (?:example|instance)|as an? (?:example|illustration)|to illustrate"
-    r"|case in point|e\.g|например|к примеру|(?:в качестве|для) примера"
-    r"|zum beispiel|beispielsweise)\b|例如|比如|譬如|举例|为例"
+    r"\b(?:for (?:example|instance)|as an example|e\.g|например|к примеру"
+    r"|(?:в качестве|для) примера|zum beispiel|beispielsweise)\b|例如|比如|譬如|举例|为例"
 )
 
 
@@ -182,7 +190,7 @@ def _derive_stances(graph: Graph, stances: dict[int, str]) -> None:
     nodes, outgoing = graph.nodes, graph.outgoing()
     graph.check_edges()
     open_labels = ("Claim", "Premise")
-    graph.check_nodes(also=open_labels)
+    graph.check_nodes(also=(CONTEXT, *open_labels))
     for i in [*graph.targets_first(), *range(len(nodes))]:
         node = nodes[i]
         if node.label not in open_labels:

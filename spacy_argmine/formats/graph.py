@@ -51,8 +51,9 @@ class Graph:
     topic: str | None = None
     key: str = ADUS
     file: str = ""
+    lang: str | None = None  # if the file names one
     attrs: dict[str, Any] = field(default_factory=dict)  # for the span group
-    tokens: dict[str, Any] | None = None  # the file's own, as arguments of a Doc
+    tokens: dict[str, Any] | None = None  # the file's own, unspaced, for Doc()
     notes: list[tuple[str, str]] = field(default_factory=list)  # what and where
 
     def where(self, item: Node | Edge | str) -> str:
@@ -128,11 +129,11 @@ class Graph:
                 )
 
     def check_nodes(self, also: tuple[str, ...] = ()) -> None:
-        previous = None
+        labels, previous = (*LABELS[self.key], *also), None
         for node in sorted(self.nodes):
             span = f"{node.start}-{node.end}"
-            if node.label not in ("", CONTEXT, *LABELS[self.key], *also):
-                raise self.unknown(node, "label", node.label, LABELS[self.key])
+            if node.label not in ("", *labels):
+                raise self.unknown(node, "label", node.label, labels)
             if not 0 <= node.start < node.end <= len(self.text):
                 raise self.error(
                     node, f"bad offsets {span} in {len(self.text)} characters of text."
@@ -177,6 +178,11 @@ def key_of(labels: Iterable[str]) -> str | None:
     return next(keys, None)
 
 
+def default_key(lang: str) -> str:
+    """The key for units whose labels don't tell: the default pipeline's."""
+    return PARAGRAPHS if lang == "zh" else ADUS
+
+
 def from_record(record: Record) -> Graph:
     """The checked graph of an analysed document: its ADUs, or else its paragraphs."""
     key = ADUS if "adus" in record else PARAGRAPHS
@@ -209,7 +215,9 @@ def join_units(
 
 
 def tokenize(graph: Graph, nlp: Language) -> Doc:
-    return Doc(nlp.vocab, **graph.tokens) if graph.tokens else nlp.make_doc(graph.text)
+    if not graph.tokens:
+        return nlp.make_doc(graph.text)
+    return Doc(nlp.vocab, spaces=[False] * len(graph.tokens["words"]), **graph.tokens)
 
 
 def to_doc(graph: Graph, nlp: Language) -> Doc:
@@ -232,8 +240,7 @@ def annotate(doc: Doc, graph: Graph) -> Doc:
             raise graph.error(
                 node, "the unit lies inside the last token of the one before it."
             )
-        label = "" if node.label == CONTEXT else node.label
-        spans.append(Span(doc, first, stop, label=label))
+        spans.append(Span(doc, first, stop, label=node.label))
         free = stop
     attrs = {"doc_id": graph.id, **graph.attrs}
     if graph.topic is not None:

@@ -1,7 +1,11 @@
 """The XML of the Lancaster Corpus of Mandarin Chinese."""
 
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
+from ..annotations import PARAGRAPHS
+from .graph import Graph, join_units
 from .markup import parse_xml, required
 
 
@@ -39,3 +43,34 @@ def read(data: bytes, file: str, encoding: str | None = None) -> list[Paragraph]
                     )
             paragraphs.append(Paragraph(name, number, list(sentences.values())))
     return paragraphs
+
+
+def samples(
+    paragraphs: Iterable[Paragraph], file: str, *, rename: Callable[[str], str]
+) -> Iterator[Graph]:
+    """A document for each sample, with the corpus's words, tags and sentences.
+
+    The corpus has no labels, so a paragraph is unmarked unless `rename` knows its
+    category's letter.
+    """
+    for name, group in groupby(paragraphs, lambda paragraph: paragraph.sample):
+        label = rename(name[0])
+        label = "" if label == name[0] else label
+        graph = Graph(name, "", [], key=PARAGRAPHS, file=file)
+        units: list[tuple[str, str, str]] = []
+        tokens: list[tuple[str, str, bool]] = []
+        for paragraph in group:
+            place = f"sample {name}, paragraph {paragraph.number}"
+            if not paragraph.sentences:
+                graph.note(place, "Paragraphs with no words, left out")
+                continue
+            if units:
+                tokens.append(("\n", "_SP", False))
+            units.append((paragraph.text, label, place))
+            for sentence in paragraph.sentences:
+                tokens += [(w.text, w.pos, i == 0) for i, w in enumerate(sentence)]
+        graph.text, graph.nodes = join_units(units, "\n")
+        graph.tokens = dict(
+            zip(("words", "tags", "sent_starts"), map(list, zip(*tokens)))
+        )
+        yield graph

@@ -1,0 +1,188 @@
+"""Annotated files to training data, with an account of what was changed."""
+
+import codecs
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from ..annotations import ADUS, PARAGRAPHS
+from ..text.normalize import NormalText
+from ..text.segment import paragraphs, sentences
+from ..text.view import snap_to_tokens
+from .annotated_files import Reader
+from .graph import CONTEXT, Graph, Node, annotate, default_key, key_of, tokenize
+
+MAX_ERRORS = 20
+MAX_PLACES = 3
+_NEUTRAL = {ADUS: "neut", PARAGRAPHS: "non_argumentative"}
+# In these formats' own corpora, whatever is not marked does not argue.
+_MARKED_IN_FULL = ("arggraph", "brat")
+_DISAGREEMENT = "Labels that disagree with the relations, kept"
+
+
+@dataclass
+class Report:
+    documents: int = 0
+    labels: Counter[str] = field(default_factory=Counter)
+    relations: Counter[str] = field(default_factory=Counter)
+    notes: dict[str, list[str]] = field(default_factory=dict)  # what, and where
+
+    def note(self, what: str, where: str) -> None:
+        self.notes.setdefault(what, []).append(where)
+
+    def lines(self) -> Iterator[str]:
+        yield f"Documents: {self.documents}"
+        for title, counts in ("Units", self.labels), ("Relations", self.relations):
+            if counts:
+                parts = ", ".join(f"{n} {name}" for name, n in counts.most_common())
+                yield f"{title}: {counts.total()} ({parts})"
+        for what, places in self.notes.items():
+            yield f"{what}: {len(places)}"
+            distinct = list(dict.fromkeys(places))
+            yield from (f"  {place}" for place in distinct[:MAX_PLACES])
+            if len(distinct) > MAX_PLACES:
+                yield "  ..."
+        if not set(self.labels) - {CONTEXT}:
+            yield "No unit has a label, so no classifier can learn from this. See --label-map."
+
+
+def convert(
+    inputs: Iterable[Path], output: Path, reader: Reader, unmarked: str | None = None
+) -> Report:
+    """Write one DocBin, or nothing if any input has an error."""
+    _check_options(output, reader)
+    nlp = _blank(reader.lang)
+    unmarked = unmarked or ("neut" if reader.format in _MARKED_IN_FULL else CONTEXT)
+    report, docs = Report(), DocBin()
+    graphs: list[Graph] = []
+    errors: list[Exception] = []
+    for file in reader.find(inputs, report.note):
+        try:
+            graphs += reader.read(file)
+        except ValueError as error:
+            errors.append(error)
+    if reader.format == "brat":
+        _share_key(graphs, reader.lang)
+    for graph in graphs:
+        if graph.lang and graph.lang != reader.lang:
+            report.note("Documents in another language, left out", graph.where(""))
+            continue
+        try:
+            docs.add(_training_doc(graph, nlp, unmarked, report))
+        except ValueError as error:
+            errors.append(error)
+    if errors:
+        raise ValueError(_list_errors(errors))
+    if not len(docs):
+        langs = ", ".join(sorted({repr(graph.lang) for graph in graphs}))
+        raise ValueError(
+            f"No document is in '{reader.lang}'; their 'lang' is {langs}."
+            if graphs
+            else "The input holds no documents."
+        )
+    for old in reader.rename.unused:
+        report.note("Labels in --label-map that never occur", old)
+    report.documents = len(docs)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    docs.to_disk(output)
+    return report
+
+
+def _check_options(output: Path, reader: Reader) -> None:
+    if output.suffix != ".spacy":
+        raise ValueError(
+            f"{output}: `spacy train` reads only names that end in .spacy."
+        )
+    if reader.translation and reader.format != "arggraph":
+        raise ValueError("--translation is only for --from arggraph.")
+    try:
+        codecs.lookup(reader.encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"Unknown encoding '{reader.encoding}'.") from None
+
+
+def _blank(lang: str) -> Language:
+    try:
+        language = spacy.util.get_lang_class(lang)
+    except ImportError:
+        raise ValueError(
+            f"spaCy has no language '{lang}'. Give a code such as ru, zh or en, "
+            "or xx for any other."
+        ) from None
+    nlp = language.from_config()
+    nlp.max_length = 2**30  # the limit guards parsers, and here is only a tokenizer
+    return nlp
+
+
+def _share_key(graphs: list[Graph], lang: str) -> None:
+    """A brat document with no labels has the same kind of units as the others."""
+    keys = [key_of(node.label for node in graph.nodes) for graph in graphs]
+    usual = next(filter(None, keys), default_key(lang))
+    for graph, key in zip(graphs, keys):
+        graph.key = key or usual
+
+
+def _list_errors(errors: list[Exception]) -> str:
+    if len(errors) == 1:
+        return str(errors[0])
+    lines = [f"{len(errors)} documents or files have errors; nothing was written."]
+    lines += map(str, errors[:MAX_ERRORS])
+    return "\n  ".join(lines + ["..."] * (len(errors) > MAX_ERRORS))
+
+
+def _training_doc(graph: Graph, nlp: Language, unmarked: str, report: Report) -> Doc:
+    graph.check_nodes(also=(CONTEXT,))
+    graph.check_edges()
+    if not graph.nodes:
+        graph.note("", "Documents with nothing marked")
+    try:
+        doc = tokenize(graph, nlp)
+    except UnicodeError:
+        raise graph.error("", "the text has half of a surrogate pair.") from None
+    graph.nodes += _unmarked_units(graph, doc)
+    nodes = sorted(graph.nodes)
+    label = _NEUTRAL[graph.key] if unmarked == "neut" else CONTEXT
+    for i, node in enumerate(graph.nodes):
+        if not node.label:
+            graph.note(node, f"Unmarked units, made {label}")
+        final = node.label or label
+        report.labels[final] += 1
+        graph.nodes[i] = node._replace(label="" if final == CONTEXT else final)
+    annotate(doc, graph)
+    for node, span in zip(nodes, doc.spans[graph.key]):
+        if node[:2] != (span.start_char, span.end_char):
+            graph.note(node, "Units snapped to token boundaries")
+    if graph.edges:
+        report.relations.update(edge.type for edge in graph.edges)
+        for fault in graph.scheme_faults():
+            report.note(_DISAGREEMENT, str(fault))
+    for what, where in graph.notes:
+        report.note(what, where)
+    return doc
+
+
+def _unmarked_units(graph: Graph, doc: Doc) -> list[Node]:
+    """The sentences, or paragraphs, that no unit touches."""
+    text = NormalText(graph.text)
+    pieces = paragraphs(text) if graph.key == PARAGRAPHS else sentences(text, doc.lang_)
+    marked, taken = bytearray(len(graph.text)), bytearray(len(doc))
+    bounds = [node[:2] for node in graph.nodes]
+    for (start, end), (first, stop) in zip(bounds, snap_to_tokens(doc, bounds)):
+        marked[start:end] = b"\1" * (end - start)
+        taken[first:stop] = b"\1" * (stop - first)
+    nodes = []
+    for (start, end), (first, stop) in zip(pieces, snap_to_tokens(doc, pieces)):
+        if any(marked[start:end]):
+            continue
+        # A token can run on from one sentence into the next.
+        free = [t for t in doc[first:stop] if not taken[t.i] and not t.is_space]
+        if free:
+            taken[first:stop] = b"\1" * (stop - first)
+            start, end = free[0].idx, free[-1].idx + len(free[-1])
+            nodes.append(Node(start, end, "", f"characters {start}-{end}"))
+    return nodes

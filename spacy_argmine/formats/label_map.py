@@ -1,0 +1,45 @@
+"""Renaming the labels of users' own annotation."""
+
+from collections.abc import Iterable
+
+from ..annotations import PARAGRAPH_LABELS, RELATION_TYPES, STANCE_LABELS
+from ..text.normalize import normalize
+from .brat import ESSAY_TYPES
+from .graph import CONTEXT
+
+_OURS = (*STANCE_LABELS, *PARAGRAPH_LABELS, *RELATION_TYPES, CONTEXT)
+_TARGETS = {name.lower(): name for name in (*_OURS, *ESSAY_TYPES)}
+
+
+class LabelMap:
+    """`OLD=NEW` pairs. Letter case matters only between two OLDs that differ in it."""
+
+    def __init__(self, pairs: Iterable[str] = ()) -> None:
+        self._new: dict[str, str] = {}
+        for pair in pairs:
+            old, _, new = (part.strip() for part in pair.rpartition("="))
+            if not old or "=" in old and "," in old:
+                raise ValueError(
+                    f"--label-map {pair!r}: expected one OLD=NEW; repeat the option "
+                    "for each label."
+                )
+            target = _TARGETS.get(new.lower() or CONTEXT)
+            if target is None:
+                raise ValueError(
+                    f"--label-map {pair!r}: NEW must be one of "
+                    f"{', '.join(_TARGETS.values())}."
+                )
+            if self._new.setdefault(old, target) != target:
+                raise ValueError(f"--label-map gives {old!r} two new names.")
+        self._folded = {normalize(old): old for old in self._new}
+        self.unused = list(self._new)
+
+    def __call__(self, label: str) -> str:
+        label = label.strip()
+        folded = normalize(label)
+        old = label if label in self._new else self._folded.get(folded)
+        if old is None:
+            return folded if folded in _OURS else label
+        if old in self.unused:
+            self.unused.remove(old)
+        return self._new[old]
