@@ -28,9 +28,9 @@ from ..text.normalize import Bounds, normalize
 from ..text.view import Units
 from .estimator import CONTEXT, Estimator, Gold, wrap_estimator
 from .learners import LEARNERS, Learner, Params
+from .pieces import heaviest
 
 INNER_FOLDS = 3
-MAX_EVIDENCE = 5
 _ROWS_AT_ONCE = 512  # bounds the size of the dense matrix
 
 
@@ -184,11 +184,7 @@ class FishchevaEstimator(Estimator):
             column = self._columns.get(f"{CURRENT}/{name}")
             if column is not None and weights[column]:
                 pieces[start, end] += float(weights[column]) / counts[name]
-        heaviest = sorted(pieces.items(), key=lambda item: -abs(item[1]))
-        return [
-            Evidence(start=start, end=end, text=text[start:end], weight=weight)
-            for (start, end), weight in heaviest[:MAX_EVIDENCE]
-        ]
+        return heaviest(text, pieces)
 
 
 def _count(cues: list[list[list[Cue]]], settings: dict[str, Any]) -> list[Row]:
