@@ -69,7 +69,8 @@ def _environment() -> Environment:
         "ensure_ascii": False,
         "separators": (",", ":"),
     }
-    environment.filters["percent"] = "{:.0%}".format
+    # Halves round up, as in the script's figures for groups.
+    environment.filters["percent"] = lambda share: f"{int(100 * share + 0.5)}%"
     environment.filters["score"] = "{:.2f}".format
     environment.globals.update(version=__version__, labels=LABELS, readings=readings)
     return environment

@@ -42,7 +42,7 @@
       "div", `am-inspector am-${unit.dataset.label}`,
       about,
       column("Scores", scoreRows, "The model gave none."),
-      column("Evidence (+ favours this label)", evidenceRows, "The model gave none."),
+      column("Evidence for this label", evidenceRows, "The model gave none."),
       close,
     );
     panel.setAttribute("role", "status");
