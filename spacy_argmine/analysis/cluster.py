@@ -56,7 +56,7 @@ def analyze_dask(
     columns = [str(column) for column in collection.columns]
     column = named_text_column(columns, text_column)
     if column is None:
-        sample = _frame_rows(collection.head(SAMPLE_ROWS))
+        sample = _frame_rows(collection.partitions[0].compute().head(SAMPLE_ROWS))
         try:
             column = find_text_column(columns, sample, text_column, "text_column=")
         except ValueError as error:

@@ -54,7 +54,7 @@ def find_text_column(
     obvious = widths[longest] >= max(_SHORTEST_TEXT if second else 1, 2.5 * second)
     if not obvious or second > _LONGEST_HEADLINE:
         raise ValueError(f"name its text with {option}; the columns are {listing}")
-    if not looks_like_name(longest):
+    if not looks_like_name(longest) or columns[0].isdigit():
         raise ValueError(
             f"seems to have no header row. Add one, or name the text with {option}; "
             f"the first row is {listing}"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..formats.limits import MAX_DOCUMENT_CHARS, TOO_LONG
 from ..formats.plain import read_plain
-from ..formats.table import TABLE_SUFFIXES, Row, Table, read_sheets
+from ..formats.table import TABLE_SUFFIXES, WRONG_ENCODING, Row, Table, read_sheets
 from .columns import (
     ID_NAMES,
     SAMPLE_ROWS,
@@ -77,7 +77,7 @@ def _name(path: str | Path) -> str:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, UnicodeError):
-        return "has bytes in another encoding; name the file's with --encoding"
+        return WRONG_ENCODING
     strerror = getattr(error, "strerror", None)
     return strerror[0].lower() + strerror[1:] if strerror else str(error)
 
@@ -138,20 +138,21 @@ class Reader:
         for sheet, table in (sheets or {"": Table([], iter(()))}).items():
             where = f"{name}, sheet {sheet}" if sheet else name
             rows = _in_order(table.rows, bad_rows)
-            head = list(islice(rows, SAMPLE_ROWS))
+            head = _head(rows)
             sample = [row[1] for row in head if not isinstance(row, Failure)]
             if not sample and head:
-                yield from (row for row in head[:1] if isinstance(row, Failure))
-                yield Failure(where, "none of its first rows can be read")
+                place, cause = head[0]
+                yield Failure(place, f"{cause}; no row after it can be read either")
                 continue
+            columns = list(dict.fromkeys(chain(table.columns, *sample)))
             try:
                 if not sample:
                     raise ValueError("has no rows under a header")
-                column = find_text_column(table.columns, sample, wanted)
+                column = find_text_column(columns, sample, wanted)
             except ValueError as error:
                 without_text.append(Failure(where, str(error)))
                 continue
-            if named_text_column(table.columns, wanted) is None:
+            if named_text_column(columns, wanted) is None:
                 self.notify(f"{where}: the text is taken from the column {column!r}")
             lang = _usual_language(row.get(column) for row in sample)
             prefix = f"{name}#{sheet}:" if sheet else f"{name}#"
@@ -174,6 +175,17 @@ def _regular(source: str) -> Path:
     if not stat.S_ISREG(os.stat(source).st_mode):
         raise ValueError("not a regular file; to read a pipe, give - as the input")
     return path
+
+
+def _head(rows: Iterator[Row | Failure]) -> list[Row | Failure]:
+    """The first good rows and the bad ones among them, unless nearly all are bad."""
+    head, good = [], 0
+    for row in islice(rows, 200 * SAMPLE_ROWS):
+        head.append(row)
+        good += not isinstance(row, Failure)
+        if good == SAMPLE_ROWS:
+            break
+    return head
 
 
 def _in_order(rows: Iterator[Row], bad: list[Failure]) -> Iterator[Row | Failure]:

@@ -11,7 +11,8 @@ _NOT_WORDS = re.compile(
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN_CHAR = re.compile(f"[{_HAN}]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
-_CYRILLIC_WORD = re.compile("[\u0400-\u052f]+")
+# With the box-drawing characters that UTF-8 turns into when it is read as KOI8-R.
+_CYRILLIC_WORD = re.compile("[\u0400-\u052f][\u0400-\u052f\u2500-\u259f]*")
 _OTHER_WORD = re.compile(f"[^\\W\\d_{_HAN}\u0400-\u052f\u3040-\u30ff]+")
 # Letters and spellings that Russian doesn't have, and its neighbours' commonest words.
 _NOT_RUSSIAN = re.compile(
@@ -75,7 +76,7 @@ class OtherLanguage(ValueError):
 
 
 def detect_language(text: str) -> str | None:
-    """ "ru" or "zh", or None for a text without words. Any other raises."""
+    """Either "ru" or "zh", or None for a text without words. Any other raises."""
     if len(text) > 3 * _SAMPLE_CHARS:
         starts = (0, (len(text) - _SAMPLE_CHARS) // 2, len(text) - _SAMPLE_CHARS)
         sample = " ".join(text[start : start + _SAMPLE_CHARS] for start in starts)
@@ -103,9 +104,13 @@ def _language_of(text: str) -> str | None:
     if len(cyrillic) == native:
         _check_russian(cyrillic)
         return "ru"
-    if kana > 1 and kana > 0.2 * (han + kana):
+    if kana > 1 and kana > 0.15 * (han + kana):
         raise OtherLanguage("in another language: Japanese")
     return "zh"
+
+
+def _known_share(words: list[str]) -> float:
+    return sum(map(russian_analyzer().word_is_known, words)) / len(words)
 
 
 def _check_russian(words: list[str]) -> None:
@@ -116,10 +121,9 @@ def _check_russian(words: list[str]) -> None:
             "in another language: Cyrillic, but not Russian (Ukrainian or Kazakh, "
             "say), or read in the wrong --encoding"
         )
-    if russian <= len(words) / 100:
-        long = [word for word in words if len(word) > 3][:100]
-        known = sum(map(russian_analyzer().word_is_known, long))
-        if len(long) > 3 and known < len(long) / 4:
+    if russian <= len(words) / 20:
+        long = [word for word in words if len(word) > 3][:20]
+        if len(long) > 3 and _known_share(long) < 0.25:
             raise OtherLanguage(
                 "in another language, or read in the wrong --encoding: its Cyrillic "
                 "words are not Russian"

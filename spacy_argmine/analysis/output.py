@@ -12,12 +12,12 @@ from pathlib import Path
 from shutil import copymode
 from typing import BinaryIO, TextIO
 
+from ..formats.exports import EXPORTS, export
 from ..formats.record import Record
 from .documents import Notify
 from .inputs import STDIN, SUFFIXES, Source
 
 FILE_FORMATS = ("table", "jsonl", "csv", "xlsx", "html")
-FOLDER_FORMATS = ("xaif", "arggraph", "brat", "dot")
 _BY_SUFFIX = {".jsonl": "jsonl", ".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html", ".txt": "table"}  # fmt: skip
 _NOT_IN_NAME = re.compile(r"[^\w.-]+")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
@@ -32,13 +32,13 @@ def choose_format(format: str | None, output: Path | None) -> str:
             f"The name '{output}' doesn't show a format. End it with "
             f"{', '.join(_BY_SUFFIX)}, or give --format."
         )
-    if output is None and format in ("xlsx", *FOLDER_FORMATS):
+    if output is None and format in ("xlsx", *EXPORTS):
         what = "a file" if format == "xlsx" else "a folder"
         raise ValueError(f"--format {format} needs -o with the name of {what}.")
     if output is not None and output.exists():
-        if output.is_dir() and format not in FOLDER_FORMATS:
+        if output.is_dir() and format not in EXPORTS:
             raise ValueError(f"-o {output} is a folder; {format} is written to a file.")
-        if not output.is_dir() and format in FOLDER_FORMATS:
+        if not output.is_dir() and format in EXPORTS:
             raise ValueError(f"-o {output} is a file; {format} is written to a folder.")
     return format
 
@@ -157,8 +157,6 @@ def write_folder(
     sources: list[Source],
     notify: Notify,
 ) -> None:
-    from ..formats.exports import export
-
     folder.mkdir(parents=True, exist_ok=True)
     inputs = set(map(_identity, sources)) - {None}
     # Each name in use, as a file system that ignores case sees it, and its copies.

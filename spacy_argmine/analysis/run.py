@@ -8,12 +8,12 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from ..formats.exports import EXPORTS
 from ..formats.record import Record
 from .documents import Failure, Notify, Outcomes, Runner, as_typed
 from .inputs import Reader, find_files, is_table
 from .local import run_here, run_in_processes
 from .output import (
-    FOLDER_FORMATS,
     choose_format,
     open_output,
     partial_path,
@@ -117,7 +117,7 @@ class Run:
             progress()
 
     def _write(self, records: Iterator[Record], notify: Notify) -> None:
-        if self.output is not None and self.format in FOLDER_FORMATS:
+        if self.output is not None and self.format in EXPORTS:
             return write_folder(
                 records, self.format, self.output, self._sources, notify
             )

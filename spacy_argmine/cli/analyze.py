@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
-from ..analysis.output import FILE_FORMATS, FOLDER_FORMATS
+from ..analysis.output import FILE_FORMATS
 from ..analysis.run import Options, Run
+from ..formats.exports import EXPORTS
 from .app import app, one_line
 
-Format = Enum("Format", {name: name for name in (*FILE_FORMATS, *FOLDER_FORMATS)})  # type: ignore[misc]
+Format = Enum("Format", {name: name for name in (*FILE_FORMATS, *EXPORTS)})  # type: ignore[misc]
 PROGRESS_AFTER_SECONDS = 2
 
 _EXAMPLES = """\b

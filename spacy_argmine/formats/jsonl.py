@@ -1,9 +1,9 @@
-"""The JSONL of `analyze`, read as training data."""
+"""The JSONL of `analyze`: written, and read as training data."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TextIO
 
 from ..annotations import ADUS, PARAGRAPHS
 from ..errors import FORMAT_VERSION, check_format_version
@@ -11,6 +11,16 @@ from .graph import Edge, Graph, Node
 from .record import Record
 
 _SECTIONS = {"adus": ADUS, "paragraphs": PARAGRAPHS}
+
+
+def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
+    for record in records:
+        line = json.dumps(record, ensure_ascii=False)
+        # JSON allows these raw, but some readers end a line at them.
+        for char in "\x85\u2028\u2029":
+            line = line.replace(char, f"\\u{ord(char):04x}")
+        stream.write(line + "\n")
+        stream.flush()
 
 
 def read(text: str, file: str, *, rename: Callable[[str], str]) -> Iterator[Graph]:

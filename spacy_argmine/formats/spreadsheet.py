@@ -51,6 +51,8 @@ def _add_sheets(book: Any, title: str, rows: Iterator[list[Any]]) -> None:
     wrap = Alignment(wrap_text=True, vertical="top")
 
     def cell(sheet: Any, value: Any, **style: Any) -> Any:
+        if value == "":
+            return None
         if not isinstance(value, str):
             # Excel keeps 15 digits, so a longer id would lose its end.
             if not isinstance(value, int) or abs(value) < 10**15:

@@ -11,6 +11,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
+from io import BytesIO
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,7 +31,7 @@ _HEAD_BYTES = 200_000
 _LONGEST_NAME = 80
 # What errors="surrogateescape" leaves of bytes that aren't in the encoding.
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_WRONG_ENCODING = "has bytes in another encoding; name the file's with --encoding"
+WRONG_ENCODING = "has bytes in another encoding; name the file's with --encoding"
 
 
 class Table(NamedTuple):
@@ -118,7 +119,7 @@ def _jsonl_table(lines: Iterable[str], on_error: OnError) -> Table:
 
 def _json_object(line: str) -> dict[str, Any] | str:
     if _UNDECODED.search(line):
-        return _WRONG_ENCODING
+        return WRONG_ENCODING
     try:
         # pandas and Python write NaN for a missing value.
         value = json.loads(line, strict=False, parse_constant=lambda _: None)
@@ -188,15 +189,13 @@ def _split(lines: Iterator[str], delimiter: str) -> Iterator[_Line]:
         if cells is None:
             return
         if any(map(_UNDECODED.search, cells)):
-            yield f"row {number}", _WRONG_ENCODING
+            yield f"row {number}", WRONG_ENCODING
         elif any(map(str.strip, cells)):
             width = max(width, len(cells))
             yield f"row {number}", cells
 
 
 def _xlsx_sheets(path: Path) -> dict[str, Iterator[_Line]]:
-    from io import BytesIO
-
     from openpyxl import load_workbook
 
     check_office_file(path)
@@ -232,7 +231,8 @@ def _sheet_lines(sheet: Any, prefix: str) -> Iterator[_Line]:
 def _cell_text(value: Any) -> str:
     if isinstance(value, str):
         # Excel's escape for a control character; mostly a carriage return.
-        return re.sub("_x(00[01][0-9A-F])_", lambda m: chr(int(m[1], 16)), value)
+        text = re.sub("_x(00[01][0-9A-F])_", lambda m: chr(int(m[1], 16)), value)
+        return text.replace("\r\n", "\n")
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     if isinstance(value, date | time):
