@@ -59,15 +59,17 @@ class MystemWords:
     def _analyze(self, line: str) -> list[dict[str, Any]]:
         with self._lock:
             mystem = self._start()
+            process = mystem._proc
             # pymystem3 waits without limit for an answer to begin.
-            watchdog = threading.Timer(self.timeout, mystem._proc.kill)
+            watchdog = threading.Timer(self.timeout, process.kill)
             watchdog.start()
             try:
-                return mystem.analyze(line)
-            except (EOFError, OSError, RuntimeError) as error:
+                return [{**item, "text": item["text"]} for item in mystem.analyze(line)]
+            except (EOFError, KeyError, OSError, RuntimeError, TypeError) as error:
                 self._running = None
+                process.kill()  # close() only asks it to stop, and then waits
                 mystem.close()
-                raise RuntimeError(
+                raise ChildProcessError(
                     f"Mystem ({self.path}) stopped, or gave no valid answer within "
                     f"{self.timeout:g} seconds. Check that it runs with `--format "
                     'json`, or use morphology = "pymorphy3".'
@@ -90,7 +92,7 @@ class MystemWords:
         try:
             mystem.start()
         except OSError as error:
-            raise RuntimeError(f"Can't start Mystem ({binary}): {error}") from error
+            raise OSError(f"Can't start Mystem ({binary}): {error}") from error
         mystem._procout = _Output(mystem._procout)
         self._running = os.getpid(), mystem
         return mystem
