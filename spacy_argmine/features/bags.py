@@ -7,7 +7,7 @@ import numpy
 
 from .batch import Batch, hash_name, word_key
 
-BITS = 21
+BITS = 22
 _ODD = numpy.uint64(0x9E3779B97F4A7C15)
 
 
@@ -101,3 +101,19 @@ def seen_from(batch: Batch, bag: Bag, step: int) -> Bag:
     """The features of the unit `step` places on, as features of this one."""
     rows = batch.neighbour(-step)[bag.rows]
     return bag._replace(rows=rows).select(rows >= 0).salted(f"step {step}")
+
+
+class Terms(NamedTuple):
+    """A bag, and what each occurrence counts in its unit."""
+
+    bag: Bag
+    values: numpy.ndarray
+
+
+def each(bag: Bag, value: float) -> Terms:
+    return Terms(bag, numpy.full(len(bag.rows), value))
+
+
+def damped(bag: Bag, scale: float, softness: float = 3.0) -> Terms:
+    """Values that keep a unit's vector about as long as `scale`, whatever its size."""
+    return Terms(bag, (scale / numpy.sqrt(numpy.bincount(bag.rows) + softness))[bag.rows])

@@ -1,6 +1,6 @@
 """The words and markers of a batch of documents, as flat arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -117,9 +117,16 @@ class Batch:
     def doc_slices(self) -> list[slice]:
         return [slice(*pair) for pair in pairwise([*self.doc_firsts.tolist(), self.size])]
 
-    def char_range(self, first: int, stop: int) -> tuple[Units, int, int]:
-        """Where a range of words inside one unit stands in its document."""
-        unit = self.unit_of_word[first]
-        shift = int(self._view_firsts[unit] - self.firsts[unit])
-        units = self.X[self.doc_of_unit[unit]]
-        return units, *units.view.char_range(first + shift, stop + shift)
+    def locate(
+        self, firsts: numpy.ndarray, stops: numpy.ndarray
+    ) -> Iterator[tuple[str, int, int]]:
+        """For ranges of words, each inside one unit: the user's text and offsets."""
+        units = self.unit_of_word[firsts]
+        shifts = (self._view_firsts - self.firsts)[units]
+        views = [document.view for document in self.X]
+        for doc, first, stop in zip(
+            self.doc_of_unit[units].tolist(),
+            (firsts + shifts).tolist(),
+            (stops + shifts).tolist(),
+        ):
+            yield views[doc].original, *views[doc].char_range(first, stop)

@@ -8,7 +8,7 @@ from .batch import Batch, hash_name
 _FINAL_MARKS = (".", "?", "!", ",", ":", ";", '"')
 _INNER_MARKS = (",", '"', "—", "(", "0", "http")
 _MIN_CONTENT_LETTERS = 5
-_OPENING_WORDS = 3
+OPENING_WORDS = 3
 
 
 def count_per_unit(batch: Batch, values: numpy.ndarray) -> numpy.ndarray:
@@ -33,10 +33,23 @@ def _runs(groups: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
     return sizes.cumsum() - sizes, sizes
 
 
+def ranges(firsts: numpy.ndarray, sizes: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Every index in each of several ranges, as (the range's number, the index)."""
+    rows = numpy.arange(len(sizes)).repeat(sizes)
+    return rows, numpy.arange(len(rows)) + (firsts + sizes - sizes.cumsum())[rows]
+
+
 def shifted(batch: Batch, values: numpy.ndarray, step: int) -> numpy.ndarray:
     """The row of the unit `step` places on; zeros past the document's ends."""
     other = batch.neighbour(step)
     return values[other] * (other >= 0)[:, None]
+
+
+def running_mean(batch: Batch, values: numpy.ndarray, reach: int) -> numpy.ndarray:
+    """The mean over the units up to `reach` places away."""
+    padded = numpy.column_stack([values, numpy.ones(batch.size)])
+    sums = sum(shifted(batch, padded, step) for step in range(-reach, reach + 1))
+    return sums[:, :-1] / sums[:, -1:]
 
 
 def place(batch: Batch) -> numpy.ndarray:
@@ -94,7 +107,7 @@ def marker_categories(batch: Batch) -> tuple[numpy.ndarray, numpy.ndarray]:
     matches, firsts, _ = batch.markers
     columns = {name: i for i, name in enumerate(batch.lexicon.categories)}
     present = numpy.zeros((2, batch.size, len(columns)))
-    later = (batch.place_of_word[firsts] >= _OPENING_WORDS).astype("int64")
+    later = (batch.place_of_word[firsts] >= OPENING_WORDS).astype("int64")
     present[later, batch.unit_of_word[firsts], [columns[m.category] for m in matches]] = 1
     return present[0], present[1]
 

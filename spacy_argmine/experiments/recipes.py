@@ -1,0 +1,48 @@
+"""What the bundled weights learn from. PersEssays is in none of these."""
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import ADUS
+from . import corpora
+from .protocols import attrs_of
+
+RUSSIAN_TRANSLATIONS = ("google", "yandex", "promt", "human")
+REPORT_LEAD = 4  # sentences
+
+
+def microtexts(nlp: Language, units: str = "edu") -> list[Doc]:
+    """ArgMicro in each of its Russian translations."""
+    return [
+        doc
+        for translation in RUSSIAN_TRANSLATIONS
+        for doc in corpora.argmicro(nlp, translation, units)
+    ]
+
+
+def report_leads(docs: list[Doc]) -> list[Doc]:
+    """The reports among native documents, cut to their first sentences."""
+    leads = []
+    for doc in docs:
+        if attrs_of(doc)["kind"] == "report":
+            units = list(doc.spans[ADUS])[:REPORT_LEAD]
+            lead = doc[: units[-1].end].as_doc()
+            lead.spans[ADUS] = [
+                lead.char_span(unit.start_char, unit.end_char, unit.label_) for unit in units
+            ]
+            lead.spans[ADUS].attrs.update(attrs_of(doc))
+            leads.append(lead)
+    return leads
+
+
+def stance_docs(nlp: Language) -> list[Doc]:
+    native = corpora.native(nlp, "train")
+    return [*microtexts(nlp), *native, *report_leads(native), *corpora.own_texts(nlp)]
+
+
+def paragraph_docs(nlp: Language) -> list[Doc]:
+    return [
+        *corpora.lcmc_paragraphs(nlp),
+        *corpora.lcmc_paragraphs(nlp, extra=True),
+        *corpora.own_texts(nlp),
+    ]

@@ -1,0 +1,69 @@
+"""Features of a unit's stance: its own words, its neighbours' cues, its document."""
+
+import numpy
+
+from . import profile
+from .bags import (
+    Terms,
+    closing,
+    damped,
+    each,
+    join,
+    letter_ngrams,
+    marker_bags,
+    ngrams,
+    opening,
+    seen_from,
+)
+from .batch import Batch
+
+
+def own_terms(batch: Batch) -> list[Terms]:
+    markers, categories = marker_bags(batch)
+    early = batch.place_of_word[markers.firsts] < profile.OPENING_WORDS
+    words = ngrams(batch, batch.forms, 1, "form")
+    return [
+        damped(words, 0.7),
+        damped(letter_ngrams(batch, 4), 1.0, 10),
+        damped(ngrams(batch, batch.stems, 2, "stems"), 0.6),
+        damped(join(ngrams(batch, batch.endings, n, f"endings {n}") for n in (1, 2)), 0.6),
+        each(join([markers, categories]), 0.25),
+        each(join([markers.select(early), categories.select(early)]).salted("early"), 0.25),
+        each(join(opening(batch, batch.forms, n, f"opening {n}") for n in (1, 2)), 0.25),
+        each(closing(batch, batch.forms, 1, "closing"), 0.25),
+    ]
+
+
+def neighbour_terms(batch: Batch, own: list[Terms]) -> list[Terms]:
+    """The words and cues of the units before and after."""
+    words, cues = own[0].bag, join(terms.bag for terms in own[4:])
+    return [
+        *(damped(seen_from(batch, words, step), 0.3) for step in (-1, 1)),
+        *(each(seen_from(batch, cues, step), 0.15) for step in (-1, 1)),
+    ]
+
+
+def dense_features(batch: Batch, beliefs: numpy.ndarray) -> numpy.ndarray:
+    """A unit's profile, and the first stage's beliefs about it and those around it."""
+    early, later = profile.marker_categories(batch)
+    shape = profile.shape(batch)
+    docs, lines = batch.doc_of_unit, batch.line_of_unit
+    top = profile.group_max(docs, beliefs)
+    nearby = numpy.hstack([beliefs, early, shape[:, :4]])
+    return numpy.hstack(
+        [
+            beliefs,
+            beliefs - top,
+            beliefs == top,
+            profile.group_mean(docs, numpy.hstack([beliefs, early + later, shape[:, 8:]])),
+            profile.group_mean(lines, beliefs),
+            profile.running_mean(batch, beliefs, 4),
+            *(profile.shifted(batch, nearby, step) for step in (-1, 1)),
+            *(profile.shifted(batch, beliefs, step) for step in (-2, 2)),
+            early,
+            later,
+            shape,
+            profile.place(batch),
+            profile.topicality(batch),
+        ]
+    )

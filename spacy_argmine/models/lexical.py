@@ -1,0 +1,36 @@
+"""What the four default models share: a lexicon, and linear heads over bags."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+
+from ..features.batch import Batch
+from ..text.lexicon import bundled_source, compile_lexicon
+from ..text.view import Units
+from .estimator import Estimator
+from .linear import LinearHeads
+
+
+class LexicalEstimator(Estimator):
+    """Its state holds the lexicon, so later edits of that don't change a saved model."""
+
+    state: dict[str, Any]
+    _heads: LinearHeads
+
+    def set_state(self, state: dict[str, Any] | None) -> None:
+        if state is not None:
+            self.state = state
+            self._heads = LinearHeads(state["linear"])
+
+    def read(self, X: Sequence[Units]) -> Batch:
+        return Batch(X, compile_lexicon(self.state["lexicon"]))
+
+
+def training_batch(X: Sequence[Units]) -> Batch:
+    return Batch(X, compile_lexicon(bundled_source(X[0].doc.lang_)))
+
+
+def version_weights(batch: Batch, groups: numpy.ndarray) -> numpy.ndarray:
+    """Per unit: less weight where a text comes in several versions or translations."""
+    return (numpy.bincount(groups)[groups] ** -0.5)[batch.doc_of_unit]
