@@ -35,17 +35,18 @@ def photograph(html: str) -> bytes:
             viewport={"width": WIDTH, "height": 2400}, device_scale_factor=1.5
         )
         page.set_content(html)
-        document = page.locator(".am-doc", has_text="library.txt")
+        document = page.locator(".am-doc", has_text="ru-103")
         document.locator("summary").click()
         document.locator(".am-node").last.click()
         page.mouse.move(0, 0)
-        height = page.locator("footer").evaluate("footer => footer.offsetTop") - 8
+        last_row = page.locator(".am-ranking").last.locator(".am-doc").nth(2)
+        height = last_row.evaluate("row => row.getBoundingClientRect().bottom")
         return page.screenshot(clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
 
 
 if __name__ == "__main__":
     image = Image.open(io.BytesIO(photograph(make_report())))
     # A palette keeps the file small.
-    image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+    image.quantize(256, kmeans=1, dither=Image.Dither.NONE).save(
         HERE / "report.png", optimize=True
     )

@@ -20,7 +20,7 @@ class Row(NamedTuple):
     headline: str
     meta: dict[str, str]
     key: str  # the kind of units that `lead` and `counts` are about
-    lead: Unit | None  # the likeliest thesis, or the most argumentative paragraph
+    lead: Unit | None  # the main thesis, or the most argumentative paragraph
     counts: Counter[str]
 
 
@@ -41,7 +41,6 @@ class Ranking:
         for rank, (position, record) in enumerate(self._records, 1):
             key = _main_key(record)
             units = units_of(record, key) if key else []
-            leads = [u for u in units if key == "paragraphs" or u.label == "mcl"]
             yield Row(
                 record=record,
                 rank=rank,
@@ -49,7 +48,7 @@ class Ranking:
                 headline=_headline(record["text"], units),
                 meta=_meta(record),
                 key=key,
-                lead=max(leads, key=_lead_order, default=None),
+                lead=_thesis(record, units) if key == "adus" else _top_paragraph(units),
                 counts=Counter(unit.label for unit in units),
             )
 
@@ -81,8 +80,19 @@ def _rank_order(record: Record) -> float:
     return 1 if value is None else -value
 
 
-def _lead_order(unit: Unit) -> tuple[bool, float]:
-    return unit.label == "argumentative", unit.score or 0.0
+def _thesis(record: Record, units: list[Unit]) -> Unit | None:
+    """The one that most units aim at; of those, the likeliest."""
+    aimed = Counter(relation["target"] for relation in record.get("relations") or ())
+    theses = [i for i, unit in enumerate(units) if unit.label == "mcl"]
+    if not theses:
+        return None
+    return units[max(theses, key=lambda i: (aimed[i], units[i].score or 0.0))]
+
+
+def _top_paragraph(units: list[Unit]) -> Unit | None:
+    return max(
+        units, key=lambda u: (u.label == "argumentative", u.score or 0.0), default=None
+    )
 
 
 def _headline(text: str, units: list[Unit]) -> str:

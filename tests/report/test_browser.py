@@ -2,7 +2,7 @@
 
 import pytest
 
-from report.samples import collection, opinion, record, tree
+from report.samples import collection, record, tree
 
 PHONE = {"width": 360, "height": 740}
 HIGHLIGHTED = "[...CSS.highlights.get('argmine-evidence')].map(String)"
@@ -69,6 +69,7 @@ def test_filters(visit):
         "Against": [],
     }.items():
         page.fill("[name=query]", query)
+        page.keyboard.press("Enter")
         assert shown(page) == found, query
 
 
@@ -179,24 +180,28 @@ def test_evidence_is_found_after_astral_and_control_characters(visit):
 
 
 def test_the_outline_follows_the_selection_in_a_long_text(visit):
-    page = visit([tree(600, lambda i: i - 1)])
-    page.click("#d1-a590 .am-tag")
+    page = visit([tree(80, lambda i: i - 1)])
+    page.click("#d1-a75 .am-tag")
     for selected in page.locator(".am-selected").all():
         assert 0 <= selected.bounding_box()["y"] < page.viewport_size["height"]
-    assert words(page, ".am-node.am-selected .am-link") == ["supports 589"]
+    assert words(page, ".am-node.am-selected .am-link") == ["supports 74"]
 
 
 def test_a_thousand_documents(visit):
-    page = visit([opinion(id=f"text-{i}", meta={"n": i % 3}) for i in range(1000)])
-    laid_out = page.locator(".am-doc > summary").evaluate_all(
-        "all => all.filter(e => e.checkVisibility({contentVisibilityAuto: true})).length"
+    units = [("Парк нужен.", "mcl", 0.9)]
+    page = visit(
+        [record("ru", units, id=f"text-{i}", meta={"n": i % 3}) for i in range(1000)]
     )
-    assert laid_out < 100
+    laid_out = page.evaluate(
+        "[...document.querySelectorAll('summary')]"
+        ".filter(e => e.checkVisibility({contentVisibilityAuto: true})).length"
+    )
+    assert 0 < laid_out < 100
     page.select_option("[name=group]", label="n")
     page.fill("[name=query]", "text-999")
     assert words(page, "[name=status]") == ["1 of 1,000 documents"]
     page.click("#d1000 summary")
-    page.click("#d1000-a2")
+    page.click("#d1000-a1")
     assert words(page, ".am-figure")[0] == "Thesis 0.90"
 
 

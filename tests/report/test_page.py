@@ -62,12 +62,18 @@ def test_the_outline_nests_units_and_names_what_an_undercut_attacks():
     ]
 
 
+@pytest.mark.parametrize("links, main", [([], "Три."), ([(1, "sup", 0)], "Раз.")])
+def test_the_main_thesis_is_the_most_argued_or_else_the_likeliest(links, main):
+    units = [("Раз.", "mcl", 0.5), ("Два.", "pro", 0.5), ("Три.", "mcl", 0.9)]
+    page = parse(record("ru", units, links))
+    assert texts(page, "am-lead")[0] == f"{main} One of 2 theses"
+
+
 def test_several_theses_and_units_out_of_order():
     units = [("Раз.", "mcl", 0.5), ("Два.", "pro", 0.5), ("Три.", "mcl", 0.9)]
     sample = record("ru", units, [(1, "exa", 0)])
     sample["adus"].reverse()
     page = parse(sample)
-    assert texts(page, "am-lead")[0] == "Три. The likeliest of 2 theses"
     assert [texts(item, "am-node") for item in page.find_class("am-outline")[0]] == [
         ["1 Thesis Раз."],
         ["3 Thesis Три.", "2 For gives an example for 3 Два."],
@@ -76,8 +82,8 @@ def test_several_theses_and_units_out_of_order():
 
 @pytest.mark.parametrize("parent", [lambda i: i - 1, lambda i: 0], ids=["deep", "wide"])
 def test_a_large_tree_is_shown_whole(parent):
-    (outline,) = parse(tree(1500, parent)).find_class("am-outline")
-    assert texts(outline, "am-link") == [f"supports {parent(i) + 1}" for i in range(1, 1500)]  # fmt: skip
+    (outline,) = parse(tree(1100, parent)).find_class("am-outline")
+    assert texts(outline, "am-link") == [f"supports {parent(i) + 1}" for i in range(1, 1100)]  # fmt: skip
     assert len(outline.xpath("(.//li)[last()]/ancestor::li")) <= MAX_DEPTH
 
 

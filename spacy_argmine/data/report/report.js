@@ -137,7 +137,9 @@
     }
   }
 
-  form.addEventListener("submit", (event) => event.preventDefault());
+  // The controls may have been set while the page was loading.
+  if (controls.group?.value || controls.sort.value !== "rank") arrange();
+  filter();
   form.addEventListener("input", ({ target }) => (target.matches("select") ? arrange() : filter()));
   controls.clear.addEventListener("click", () => {
     all(form, "[name=label]").forEach((box) => (box.checked = false));
