@@ -140,11 +140,14 @@ def read(
         topic=root.get("topic_id"),
         file=file,
     )
-    for edu in edus:
+    for edu in root.iter("edu"):  # only the original is marked, not its translations
         if edu.get("implicit") == "true":
             graph.note(place(edu), "Implicit EDUs, which the author never wrote, kept")
     if translation is None and (chosen := edus[0].get("trans")):
-        graph.note("", f"Texts read in the '{chosen}' translation")
+        graph.notes.append((f"Texts read in the '{chosen}' translation", ""))
+    for adu, units in indices.items():
+        if join_edus and len(units) > 1:
+            graph.note(place(adu), "ADUs stated in several places, made a unit in each")
     return graph
 
 

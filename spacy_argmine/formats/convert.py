@@ -43,7 +43,7 @@ class Report:
                 yield f"{title}: {counts.total()} ({parts})"
         for what, places in self.notes.items():
             yield f"{what}: {len(places)}"
-            distinct = list(dict.fromkeys(places))
+            distinct = list(dict.fromkeys(filter(None, places)))
             yield from (f"  {place}" for place in distinct[:MAX_PLACES])
             if len(distinct) > MAX_PLACES:
                 yield "  ..."

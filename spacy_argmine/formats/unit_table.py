@@ -1,5 +1,6 @@
 """Training data as a table with a unit a row."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from .table import find_column, read_table
 
 # Each column's names. `analyze` calls the document `id`.
 _COLUMNS = (("doc_id", "doc id", "id"), ("text",), ("label",))
+# The apostrophe that keeps a spreadsheet from taking a text for a formula.
+_GUARD = re.compile(r"^'(?=[-+=@－＋＝＠])")
 
 
 class _Row(NamedTuple):
@@ -48,7 +51,7 @@ def read(
 def _rows(
     path: Path, encoding: str | None, rename: Callable[[str], str]
 ) -> Iterator[_Row]:
-    table = read_table(path, encoding, [name for names in _COLUMNS for name in names])
+    table = read_table(path, encoding, [names[0] for names in _COLUMNS])
     columns = []
     for names in _COLUMNS:
         column = find_column(table.columns, names)
@@ -66,4 +69,4 @@ def _rows(
             raise ValueError(f"{place}: the doc_id is empty. Every row needs one.")
         if not text:
             raise ValueError(f"{place}: the text is empty.")
-        yield _Row(doc_id, text, rename(label), place)
+        yield _Row(doc_id, _GUARD.sub("", text), rename(label), place)

@@ -1,0 +1,106 @@
+import json
+from zipfile import ZipFile
+
+import pytest
+from formats.graphs import ESSAY, units
+
+from spacy_argmine.formats.label_map import LabelMap
+
+CSV = "doc_id,text,label\n1,Мост нужен.,mcl\n"
+LCMC = """<LCMC><text ID="B"><file ID="B01">
+<p><s><w POS="v">应该</w> <w POS="v">建桥</w> <c POS="ew">。</c></s>
+<s><w POS="a">好</w></s></p><p><gap/></p><p><s><w POS="v">同意</w></s></p></file>
+<file ID="A01"><p><s><w POS="v">下雨</w></s></p></file></text></LCMC>"""
+
+
+def test_lcmc(convert):
+    (doc, news), report = convert(
+        {"a.XML": LCMC}, "lcmc", "--label-map", "B=argumentative", lang="zh"
+    )
+    assert doc.text == "应该建桥。好\n同意"
+    assert [(token.text, token.tag_) for token in doc[1:3]] == [
+        ("建桥", "v"),
+        ("。", "ew"),
+    ]
+    assert [sent.text.strip() for sent in doc.sents] == ["应该建桥。", "好", "同意"]
+    assert units(doc, "arg_paragraphs") == [
+        ("应该建桥。好", "argumentative"),
+        ("同意", "argumentative"),
+    ]
+    assert units(news, "arg_paragraphs") == [("下雨", "")]
+    assert "no words, left out: 1\n  in/a.XML, sample B01, paragraph 2" in report
+    assert "No unit has a label" not in report
+    assert "No unit has a label" in convert("in", "lcmc", lang="zh").report
+
+
+def test_folders_are_read_in_order_and_other_files_counted(convert):
+    files = {
+        "b.CSV": CSV.replace("Мост", "Паром"),
+        "a/c.csv": CSV,
+        "notes.md": "",
+        "._b.csv": b"\0",
+        "~$b.xlsx": b"\0",
+    }
+    docs, report = convert(files, "csv", "in/b.CSV")
+    assert [doc.text for doc in docs] == ["Мост нужен.", "Паром нужен."]
+    assert "other types, not read: 1\n  in/notes.md" in report
+
+
+def test_zip_archives(convert):
+    with ZipFile("a.zip", "w") as archive:
+        archive.writestr("essays/a.txt", "Мост нужен.")
+        archive.writestr("essays/a.ann", "T1\tMajorClaim 0 4\tМост")
+        archive.writestr("__MACOSX/essays/._a.ann", "\0")
+    [doc], _ = convert("a.zip", "brat")
+    assert units(doc) == [("Мост", "mcl")]
+
+
+def test_the_report(convert):
+    _, report = convert({"a.jsonl": json.dumps(ESSAY)}, "jsonl", "--label-map=за=pro")
+    assert report.splitlines() == [
+        "Documents: 1",
+        "Units: 7 (4 pro, 1 neut, 1 mcl, 1 opp)",
+        "Relations: 5 (1 sup, 1 add, 1 reb, 1 und, 1 exa)",
+        "Labels in --label-map that never occur: 1",
+        "  за",
+        "Wrote out.spacy",
+    ]
+
+
+def test_all_bad_files_are_named_at_once(refusal):
+    files = {"a.csv": CSV + "2,Да.,yes\n", "b.csv": CSV, "c.csv": "text\nДа.\n"}
+    error = refusal(files, "csv")
+    assert "2 documents or files have errors; nothing was written" in error
+    assert "a.csv, row 3" in error and "c.csv" in error and "b.csv" not in error
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.csv", "csv"], "missing.csv: there is no such file"),
+        ([".", "brat"], "no .ann file in it"),
+        (["-", "brat"], "not standard input"),
+        (["fake.zip", "brat"], "not a zip archive"),
+        (["a.csv", "arggraph"], "a.csv: not valid XML"),
+        (["a.csv", "csv", "-o", "a.csv"], "end in .spacy"),
+        (["a.csv", "csv", "--lang", "klingon"], "no language 'klingon'"),
+        (["a.csv", "csv", "--encoding", "nope"], "Unknown encoding 'nope'"),
+        (["a.csv", "jsonl", "--encoding", "ascii"], "Name its --encoding"),
+        (["a.csv", "csv", "--translation", "google"], "only for --from arggraph"),
+        (["a.csv", "csv", "--label-map", "pro"], "OLD=NEW"),
+        (["a.csv", "csv", "--label-map", "a=pro,b=opp"], "repeat the option"),
+        (["a.csv", "csv", "--label-map", "a=yes"], "NEW must be one of mcl"),
+        (["a.csv", "csv", "--label-map=a=pro", "--label-map=a=opp"], "two new names"),
+    ],
+)
+def test_bad_arguments(refusal, write, arguments, message):
+    write({"a.csv": CSV, "fake.zip": "text"})
+    assert message in refusal(*arguments)
+
+
+def test_label_map():
+    rename = LabelMap(["pro=opp", "opp=pro", "За = PRO", "C=mcl", "c=neut", "x=y=opp"])
+    labels = ["pro", "opp", " за ", "C", "c", "x=y", "Neut", "Other"]
+    assert [rename(label) for label in labels] == [
+        *("opp", "pro", "pro", "mcl", "neut", "opp", "neut", "Other")
+    ]
