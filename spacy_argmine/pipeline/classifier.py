@@ -157,7 +157,9 @@ class UnitClassifier(ArgminePipe):
             raise self._untrainable(examples)
         losses = {} if losses is None else losses
         set_dropout_rate(self.model, drop)
-        scores, backprop = self.model.begin_update(self._gold_units(examples)[0])
+        # A listener must get the very Docs that the component before it got.
+        X = [as_units(eg.x, gold_spans(eg, self.spans_key)) for eg in examples]
+        scores, backprop = self.model.begin_update(X)
         loss, d_scores = self.get_loss(examples, scores)
         backprop(d_scores)
         if sgd is not None and sgd is not False:

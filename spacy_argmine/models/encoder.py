@@ -1,0 +1,232 @@
+"""The model of the `transformer` component. This module imports torch.
+
+Unlike spacy-transformers' own model it reads normalised text, never truncates, and
+can keep its lower layers fixed. A Doc's `trf_data` is one sequence without padding.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy
+import torch
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc
+from spacy_transformers.data_classes import TransformerData, WordpieceBatch
+from spacy_transformers.layers import TransformerModel
+from thinc.api import torch2xp, xp2torch
+from thinc.types import Ragged
+from torch.nn.utils.rnn import pad_sequence
+from transformers.utils import ModelOutput
+
+from .layer_cache import LayerCache
+from .windows import Window, cut_windows
+
+_PIECES_AT_ONCE = 1024
+# Unused, and random in encoders that were published without one.
+_POOLER = "pooler."
+
+
+class EncodedBatch(NamedTuple):
+    """What the `transformer` component uses of a `FullTransformerBatch`."""
+
+    doc_data: list[TransformerData]
+
+    def unsplit_by_doc(self, gradients: list[list[Any]]) -> list[Any]:
+        return [tensors[0][0] for tensors in gradients]
+
+
+class Encoder(TransformerModel):
+    cache: LayerCache | None = None
+
+    def __init__(
+        self,
+        name: str,
+        get_spans: Callable,
+        window: int,
+        max_layers: int | None,
+        trainable_layers: int | None,
+    ) -> None:
+        super().__init__(name, get_spans, {}, {})
+        self._func, self._load, self.init = _forward, self.init, _init
+        self.window = window
+        self.max_layers = max_layers
+        self.trainable_layers = trainable_layers
+
+    def copy(self) -> "Encoder":
+        settings = self.window, self.max_layers, self.trainable_layers
+        copied = Encoder(self.attrs["name"], self.attrs["get_spans"], *settings)
+        return copied.from_bytes(self.to_bytes())
+
+    def stack(self) -> torch.nn.ModuleList:
+        depth = self.transformer.config.num_hidden_layers
+        for module in self.transformer.modules():
+            if isinstance(module, torch.nn.ModuleList) and len(module) == depth:
+                return module
+        raise ValueError(
+            f"The encoder '{self.attrs['name']}' has no separate layers to count. "
+            "Set max_layers and trainable_layers to null."
+        )
+
+    def frozen_depth(self) -> int:
+        return max(0, len(self.stack()) - (self.trainable_layers or 0))
+
+    def set_mode(self, is_train: bool) -> None:
+        """Only the layers that learn get gradients and dropout."""
+        self.transformer.eval().requires_grad_(False)
+        if is_train and self.trainable_layers is None:
+            self.transformer.train().requires_grad_(True)
+        elif is_train:
+            self.stack()[self.frozen_depth() :].train().requires_grad_(True)
+
+    def use_cache(self, folder: Path) -> None:
+        """Until the pipeline is reloaded, keep the frozen layers' output on disk."""
+        if self.trainable_layers is None or not self.frozen_depth():
+            return
+        self.set_mode(True)
+        frozen = [
+            weights
+            for name, weights in self.transformer.named_parameters()
+            if not weights.requires_grad and not name.startswith(_POOLER)
+        ]
+        self.cache = LayerCache(folder, frozen)
+
+    def window_size(self) -> int:
+        config, limit = self.transformer.config, self.tokenizer.model_max_length
+        positions = getattr(config, "max_position_embeddings", limit)
+        # RoBERTa and its kin number their positions from after the padding index.
+        embeddings = getattr(self.transformer, "embeddings", None)
+        positions -= getattr(embeddings, "padding_idx", -1) + 1
+        return min(self.window, limit, positions)
+
+    def encode(self, windows: Sequence[Window]) -> list[torch.Tensor]:
+        """A vector for each piece of each window."""
+        states: list[Any] = [None] * len(windows)
+        order = sorted(range(len(windows)), key=lambda i: -len(windows[i].ids))
+        while order:
+            count = max(1, _PIECES_AT_ONCE // len(windows[order[0]].ids))
+            batch, order = order[:count], order[count:]
+            rows = [windows[i].ids for i in batch]
+            found = self._run(rows) if self.cache is None else self._run_cached(rows)
+            for i, state in zip(batch, found):
+                states[i] = state
+        return states
+
+    def _run(self, rows: Sequence[list[int]]) -> list[torch.Tensor]:
+        ids = [torch.tensor(row, device=self.transformer.device) for row in rows]
+        output = self.transformer(
+            input_ids=pad_sequence(ids, True, self.tokenizer.pad_token_id or 0),
+            attention_mask=pad_sequence([torch.ones_like(row) for row in ids], True),
+        )
+        return [state[: len(row)] for state, row in zip(output[0], rows)]
+
+    def _run_cached(self, rows: Sequence[list[int]]) -> list[torch.Tensor]:
+        assert self.cache is not None
+        stack, depth = self.stack(), self.frozen_depth()
+        if missing := [row for row in rows if row not in self.cache]:
+            for row, state in zip(missing, self._frozen_output(missing)):
+                self.cache[row] = state[: len(row)]
+        states = [self.cache[row].to(self.transformer.device) for row in rows]
+        if depth == len(stack):
+            return states
+        with (
+            _skipping(stack[:depth]),
+            stack[depth].register_forward_pre_hook(
+                lambda _, args: (pad_sequence(states, True), *args[1:])
+            ),
+        ):
+            return self._run(rows)
+
+    def _frozen_output(self, rows: Sequence[list[int]]) -> Sequence[torch.Tensor]:
+        stack, depth = self.stack(), self.frozen_depth()
+        if depth == len(stack):
+            return self._run(rows)
+        inputs: list[torch.Tensor] = []
+        with (
+            _skipping(stack[depth:]),
+            stack[depth].register_forward_pre_hook(
+                lambda _, args: inputs.append(args[0])
+            ),
+        ):
+            self._run(rows)
+        return list(inputs[0])
+
+
+@contextmanager
+def _skipping(layers: Any) -> Iterator[None]:
+    for layer in layers:
+        layer.forward = lambda states, *args, **kwargs: states
+    try:
+        yield
+    finally:
+        for layer in layers:
+            del layer.forward
+
+
+def _init(model: Encoder, X: Any = None, Y: Any = None) -> None:
+    if model.attrs["has_transformer"]:
+        return
+    model._load(model)
+    if not model.tokenizer.is_fast:
+        raise ValueError(
+            f"The encoder '{model.attrs['name']}' has no fast tokenizer, which is "
+            "needed for offsets. Use one that comes with a tokenizer.json."
+        )
+    config = model.transformer.config
+    if model.max_layers is not None and model.max_layers < config.num_hidden_layers:
+        del model.stack()[model.max_layers :]
+        config.num_hidden_layers = model.max_layers
+
+
+def _forward(
+    model: Encoder, docs: list[Doc], is_train: bool
+) -> tuple[EncodedBatch, Callable]:
+    size = model.window_size()
+    by_doc = [
+        [w for span in spans for w in cut_windows(span, model.tokenizer, size)]
+        for spans in model.attrs["get_spans"](docs)
+    ]
+    model.set_mode(is_train)
+    states = iter(model.encode([window for windows in by_doc for window in windows]))
+    doc_data, outputs = [], []
+    for doc, windows in zip(docs, by_doc):
+        if windows:
+            outputs.append(torch.cat([next(states) for _ in windows]))
+            doc_data.append(_doc_data(model, doc, windows, outputs[-1]))
+        else:
+            doc_data.append(TransformerData.empty())
+
+    def backprop(gradients: list[Any]) -> list[Doc]:
+        if outputs and outputs[0].requires_grad:
+            torch.autograd.backward(outputs, [xp2torch(d) for d in gradients])
+        return docs
+
+    return EncodedBatch(doc_data), backprop
+
+
+def _doc_data(
+    model: Encoder, doc: Doc, windows: Sequence[Window], states: torch.Tensor
+) -> TransformerData:
+    ids, starts, ends = (numpy.concatenate(column) for column in zip(*windows))
+    pieces = WordpieceBatch(
+        strings=[model.tokenizer.convert_ids_to_tokens(ids.tolist())],
+        input_ids=ids[None],
+        attention_mask=numpy.ones((1, len(ids)), dtype="float32"),
+        lengths=[len(ids)],
+        token_type_ids=None,
+    )
+    output = ModelOutput(last_hidden_state=torch2xp(states.detach()[None]))
+    return TransformerData(pieces, output, _align(doc, starts, ends))
+
+
+def _align(doc: Doc, starts: numpy.ndarray, ends: numpy.ndarray) -> Ragged:
+    """For each token, the pieces that overlap it."""
+    token_starts, lengths = doc.to_array([IDX, LENGTH]).astype("int64").T
+    firsts = (token_starts + lengths).searchsorted(starts, "right")
+    counts = numpy.maximum(token_starts.searchsorted(ends) - firsts, 0)
+    pieces = numpy.repeat(numpy.arange(len(starts), dtype="int32"), counts)
+    tokens = (firsts - counts.cumsum() + counts)[pieces] + numpy.arange(len(pieces))
+    data: Any = pieces[tokens.argsort(kind="stable")]
+    sizes: Any = numpy.bincount(tokens, minlength=len(doc)).astype("int32")
+    return Ragged(data, sizes)

@@ -1,0 +1,204 @@
+import json
+from importlib.resources import files
+
+import numpy
+import pytest
+import spacy
+from spacy.cli.evaluate import evaluate
+from spacy.cli.train import train as spacy_train
+from thinc.api import fix_random_seed
+from transformers import AutoModel
+from typer.testing import CliRunner
+
+from spacy_argmine.cli.app import app
+from spacy_argmine.experiments.protocols import as_examples
+from spacy_argmine.experiments.trf_training import load_config, train
+from transformers_tier.samples import gold_docs, scores_of, units_of
+
+MODEL = "components.adu_stance_classifier.model"
+
+
+def changed_parts(nlp, encoder):
+    before = AutoModel.from_pretrained(encoder).state_dict()
+    after = nlp.get_pipe("transformer").model.transformer.state_dict()
+    names = [name.split(".") for name in after if not after[name].equal(before[name])]
+    return {name[2] if name[0] == "encoder" else name[0] for name in names}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ru_stance_trf",
+        "ru_stance_ensemble",
+        "ru_stance_bert",
+        "zh_paragraph_trf",
+        "zh_paragraph_ensemble",
+    ],
+)
+def test_spacy_train_fine_tunes_and_overfits(name, overrides, encoder, corpus, tmp_path):
+    data = corpus / f"{name[:2]}.spacy"
+    paths = {"paths.train": str(data), "paths.dev": str(data)}
+    if name == "ru_stance_bert":
+        paths["training.optimizer.learn_rate"] = 0.003
+    settings = overrides | paths | {"training.eval_frequency": 24}
+    config = files("spacy_argmine.configs") / f"{name}.cfg"
+    spacy_train(config, tmp_path, overrides=settings)
+    best = tmp_path / "model-best"
+    nlp = spacy.load(best)
+    key = "stance_macro_f" if name[:2] == "ru" else "arg_macro_f"
+    assert nlp.meta["performance"][key] == 1.0
+    assert "2" in changed_parts(nlp, encoder)
+    if name != "ru_stance_bert":  # which knows only pro and opp
+        assert evaluate(str(best), data)[key] == 1.0
+
+
+@pytest.mark.parametrize(
+    ("layers", "expected"),
+    [
+        (None, {"embeddings", "0", "1", "2"}),
+        (7, {"0", "1", "2"}),
+        (2, {"1", "2"}),
+        (0, set()),
+    ],
+)
+def test_only_the_trainable_layers_change(trained, encoder, layers, expected):
+    nlp = trained("ru_stance_trf", 3, trainable_layers=layers)
+    assert changed_parts(nlp, encoder) == expected
+
+
+def test_dropped_layers_stay_dropped(trained, encoder, tmp_path):
+    trained("ru_stance_trf", 3, max_layers=2).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert len(nlp.get_pipe("transformer").model.stack()) == 2
+    assert changed_parts(nlp, encoder) == {"1"}
+
+
+@pytest.mark.parametrize("layers", [0, 2])
+def test_the_cache_changes_no_result(trained, tmp_path, layers):
+    text = "Парк надо сохранить. Говорят, что рельсы стоят дорого."
+    cache = {"paths.cache": str(tmp_path / "cache")}
+    plain, filling, reading = (
+        trained("ru_stance_trf", 3, settings, trainable_layers=layers)
+        for settings in ({}, cache, cache)
+    )
+    expected = pytest.approx(scores_of(plain(text)), abs=1e-3)
+    assert scores_of(filling(text)) == expected
+    assert scores_of(reading(text)) == expected
+    saved = set(tmp_path.glob("cache/*/*.npy"))
+    assert len(saved) == 5
+    reading.to_disk(tmp_path / "model")
+    spacy.load(tmp_path / "model")("Другой текст.")
+    assert set(tmp_path.glob("cache/*/*.npy")) == saved
+
+
+def test_caches_of_different_depths_are_apart(trained, tmp_path):
+    for layers in (1, 2):
+        trained("ru_stance_trf", 1, {"paths.cache": str(tmp_path)}, trainable_layers=layers)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+def test_gradients_match_differences(trained, pooling):
+    nlp = trained("ru_stance_trf", 5, {f"{MODEL}.pooling": pooling})
+    pipe = nlp.get_pipe("adu_stance_classifier")
+    examples = as_examples(nlp, gold_docs(nlp))
+    X = pipe.training_data(examples)[0]
+    docs = list(nlp.get_pipe("transformer").pipe([eg.x for eg in examples]))
+    data = [doc._.trf_data for doc in docs]
+    scaler, listener = pipe.model.layers[1], pipe.model.layers[0].layers[0]
+    scaler._func = lambda model, X, is_train: (X, lambda dY: dY)
+    gradients = []
+    listener.receive(listener.get_batch_id(docs), data, gradients.extend)
+    scores, backprop = pipe.model.begin_update(X)
+    backprop(pipe.get_loss(examples, scores)[1])
+    random = numpy.random.default_rng(0)
+    for item, gradient in zip(data, gradients, strict=True):
+        states = item.tensors[0]
+        step = random.normal(0, 0.002, states.shape).astype("float32")
+        losses = []
+        for move in (1, -2, 1):
+            states += move * step
+            losses.append(pipe.get_loss(examples, pipe.model.predict(X))[0])
+        expected = 2 * (gradient.tensors[0] * step).sum()
+        assert losses[0] - losses[1] == pytest.approx(expected, rel=0.1, abs=2e-6)
+
+
+def test_the_encoder_has_its_own_rate():
+    make = spacy.registry.optimizers.get("spacy_argmine.Adam.v1")
+    optimizer = make(learn_rate=0.1, encoder_learn_rate=0.001)
+    steps = [
+        optimizer((1, name), numpy.zeros(1, "f"), numpy.ones(1, "f"))[0].item()
+        for name in ("W", "encoder.layer.0.weight")
+    ]
+    assert steps == pytest.approx([-0.1, -0.001], rel=0.01)
+
+
+def test_batches_without_units_or_text_train(trained):
+    nlp = trained("ru_stance_trf", 1)
+    empty = [nlp.make_doc(text) for text in ("", " \n", "Без разметки.")]
+    assert nlp.update(as_examples(nlp, empty))["adu_stance_classifier"] == 0
+    mixed = as_examples(nlp, [empty[0], *gold_docs(nlp), *empty])
+    assert nlp.update(mixed)["adu_stance_classifier"] > 0
+
+
+def test_training_without_gold_names_the_key(overrides):
+    nlp = spacy.util.load_model_from_config(
+        load_config("ru_stance_trf", overrides), auto_fill=True
+    )
+    examples = as_examples(nlp, [nlp.make_doc("Без разметки.")])
+    nlp.initialize(lambda: examples)
+    with pytest.raises(ValueError, match=r"doc.spans\['adus'\]"):
+        nlp.update(examples)
+
+
+def test_initialising_again_takes_other_labels(trained):
+    nlp = trained("ru_stance_trf", 1)
+    docs = gold_docs(nlp)[:2]
+    nlp.initialize(lambda: as_examples(nlp, docs))
+    doc = nlp(docs[0].text)
+    assert list(units_of(doc)[0]._.stance_scores) == ["mcl", "pro", "opp"]
+
+
+def test_the_head_listens_to_the_stock_model_too(overrides, encoder):
+    config = load_config("ru_stance_trf", overrides)
+    config["components"]["transformer"]["model"] = {
+        "@architectures": "spacy-transformers.TransformerModel.v3",
+        "name": encoder,
+    }
+    fix_random_seed(0)
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    examples = as_examples(nlp, gold_docs(nlp))
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(20):
+        nlp.update(examples, sgd=optimizer)
+    assert nlp.evaluate(examples)["stance_macro_f"] == 1.0
+    assert "embeddings" in changed_parts(nlp, encoder)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("components.transformer.model.window", 3),
+        ("components.transformer.model.context", "page"),
+        ("components.transformer.model.max_layers", 0),
+        ("components.transformer.model.trainable_layers", -1),
+        (f"{MODEL}.rule", "vote"),
+        (f"{MODEL}.weight", 2),
+        (f"{MODEL}.transformer.pooling", "max"),
+    ],
+)
+def test_bad_settings_are_named(overrides, setting, value):
+    config = load_config("ru_stance_ensemble", overrides | {setting: value})
+    with pytest.raises(ValueError, match=f"{setting.split('.')[-1]} must be"):
+        train(config, [])
+
+
+def test_analyze_takes_the_pipeline(ru, tmp_path):
+    ru.to_disk(tmp_path / "model")
+    gold = gold_docs(ru)[0]
+    (tmp_path / "text.txt").write_text(gold.text, encoding="utf-8")
+    arguments = [tmp_path / "text.txt", "--model", tmp_path / "model"]
+    result = CliRunner().invoke(app, ["analyze", *map(str, arguments), "--format=jsonl"])
+    assert result.exit_code == 0, result.output
+    labels = [unit["label"] for unit in json.loads(result.stdout)["adus"]]
+    assert labels == [span.label_ for span in units_of(gold)]
