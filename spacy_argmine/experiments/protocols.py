@@ -6,7 +6,9 @@ from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any, NamedTuple
 
+import spacy
 import srsly
+from spacy.attrs import ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -77,10 +79,19 @@ def editorial_folds(paragraphs: Sequence[Doc]) -> list[Fold]:
 
 def as_examples(nlp: Language, docs: Iterable[Doc]) -> list[Example]:
     """Gold documents beside copies that have their tokens and no annotation."""
-    return [
-        Example(Doc(nlp.vocab, [t.text for t in d], [bool(t.whitespace_) for t in d]), d)
-        for d in docs
-    ]
+    return [Example(_bare_copy(nlp, doc), doc) for doc in docs]
+
+
+def _bare_copy(nlp: Language, doc: Doc) -> Doc:
+    orths, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
+    return Doc(nlp.vocab, [doc.vocab.strings[orth] for orth in orths], spaces)
+
+
+def blank_pipeline(lang: str, *components: str) -> Language:
+    nlp = spacy.blank(lang)
+    for name in components:
+        nlp.add_pipe(name)
+    return nlp
 
 
 def fit(nlp: Language, docs: Iterable[Doc]) -> Language:

@@ -46,3 +46,8 @@ def paragraph_docs(nlp: Language) -> list[Doc]:
         *corpora.lcmc_paragraphs(nlp, extra=True),
         *corpora.own_texts(nlp),
     ]
+
+
+def own_opinions(nlp: Language) -> list[Doc]:
+    """The project's own Russian texts that argue."""
+    return [doc for doc in corpora.own_texts(nlp) if doc._.major_claims]
