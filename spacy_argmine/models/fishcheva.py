@@ -1,5 +1,6 @@
 """The stance classifiers of Fishcheva, Goloviznina & Kotelnikov (2021)."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
@@ -71,6 +72,14 @@ class FishchevaEstimator(Estimator):
             raise ValueError(
                 f"There is no bundled marker lexicon for '{lang}'. Set the model's "
                 "`lexicon`, or leave markers and modals out of its `features`."
+            )
+        russian_only = self.morphology is not doc_words
+        if lang != "ru" and russian_only and "morphosyntax" in self.features:
+            warnings.warn(
+                f"pymorphy3 and Mystem tag Russian words only, and the language is "
+                f"'{lang}'. Set morphology = \"doc\", or leave morphosyntax out of the "
+                "model's `features`.",
+                stacklevel=2,
             )
         stop_words = get_lang_class(lang).Defaults.stop_words
         return {

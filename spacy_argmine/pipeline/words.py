@@ -1,5 +1,6 @@
 """Docs whose tokens are words, for the methods that count them."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -56,13 +57,23 @@ def read_paragraphs(texts: Texts, nlp: Language, method: str) -> list[list[Word]
 
 
 def _read(path: Path, nlp: Language) -> Iterator[str | Doc]:
-    files = [path]
-    if path.is_dir():
-        files = sorted(p for p in path.rglob("*") if p.suffix.lower() in _SUFFIXES)
-    if not files or files[0].suffix.lower() not in _SUFFIXES:
+    if not path.exists():
+        raise FileNotFoundError(f"There is no corpus at {path}.")
+    found = sorted(p for p in path.rglob("[!.]*") if p.is_file()) or [path]
+    files = [file for file in found if file.suffix.lower() in _SUFFIXES]
+    if not files:
         raise ValueError(f"{path} is no .txt or .spacy file, nor a folder of them.")
+    if others := sorted(map(str, set(found) - set(files))):
+        warnings.warn(
+            f"Only .txt and .spacy files are read. Left out: {len(others)}, such as "
+            f"{others[0]}.",
+            stacklevel=2,
+        )
     for file in files:
         if file.suffix.lower() == ".spacy":
             yield from DocBin().from_disk(file).get_docs(nlp.vocab)
-        else:
+            continue
+        try:
             yield from decode(file.read_bytes()).splitlines()
+        except UnicodeError as error:
+            raise ValueError(f"Can't read {file} as text: {error}") from error

@@ -182,6 +182,24 @@ def test_corpora_as_files_folders_and_docbins(tmp_path, encoding):
     assert raw_scores(nlp, "应当\n会议") == pytest.approx([9, 1 / 3])
 
 
+def test_no_corpus_file_is_left_out_in_silence(tmp_path):
+    def fit(path):
+        return initialize(scorer("word_ratio"), editorials=path, reportage=REPORTAGE)
+
+    with pytest.raises(FileNotFoundError, match="no corpus at .*absent"):
+        fit(tmp_path / "absent")
+    (tmp_path / "a.docx").write_bytes(b"PK")
+    for path in tmp_path, tmp_path / "a.docx":
+        with pytest.raises(ValueError, match="is no .txt or .spacy file"):
+            fit(path)
+    (tmp_path / "b.txt").write_text("\n".join(EDITORIALS), "utf-8")
+    with pytest.warns(UserWarning, match="Left out: 1, such as .*a.docx"):
+        assert raw_scores(fit(tmp_path), "应当") == [9]
+    (tmp_path / "b.txt").write_bytes("应当".encode("utf-8-sig")[:-1])
+    with pytest.raises(ValueError, match="Can't read .*b.txt"):
+        fit(tmp_path / "b.txt")
+
+
 def test_nouns_come_from_the_corpus_tags():
     nlp = scorer("combined", remove_nouns=True)
     with pytest.raises(ValueError, match="needs parts of speech"):
@@ -201,7 +219,6 @@ def test_nouns_come_from_the_corpus_tags():
     [
         ("word_ratio", {"editorials": EDITORIALS}, "and `reportage`"),
         ("word_ratio", {"editorials": EDITORIALS, "reportage": []}, "no table to fit"),
-        ("word_ratio", {"editorials": "a.docx", "reportage": []}, "a.docx is no .txt"),
         ("keywords", {"editorials": [], "reportage": []}, "has no table"),
         ("combined", {"rows": [("应当", YES), ("会议", NO)]}, "keep_table"),
     ],

@@ -199,6 +199,15 @@ def test_bad_settings(settings, message):
         build_fishcheva_model(**settings)
 
 
+def test_russian_morphology_warns_in_another_language():
+    nlp = classifier("en", learner="svm", lexicon={"contrast": ["however"]})
+    doc = stance_doc(nlp, [("However, it costs.", "opp"), ("It helps.", "pro")])
+    with pytest.warns(UserWarning, match="Russian words only"):
+        train(nlp, [doc])
+    doc = nlp("However, it rains.")
+    assert doc.spans["adus"][0].label_ == "opp"
+
+
 def test_errors_name_the_fix(blank, monkeypatch):
     docs = stance_docs(blank, count=4)
     with pytest.raises(ValueError, match="not trained"):
