@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .app import app
+from .app import app, one_line
 
 
 class Source(str, Enum):
@@ -65,12 +65,24 @@ def convert(
     ] = None,
 ) -> None:
     """Turn annotated files into data for `spacy train`."""
+    from ..analysis.output import open_output
     from ..formats.annotated_files import Reader
-    from ..formats.convert import convert
+    from ..formats.convert import ManyErrors, convert
     from ..formats.label_map import LabelMap
 
+    if output.suffix != ".spacy":
+        raise ValueError(
+            f"{output}: `spacy train` reads only names that end in .spacy."
+        )
     renaming = LabelMap(label_map or ())
     reader = Reader(source.value, lang.lower(), renaming, translation, encoding)
-    report = convert(inputs, output, reader, unmarked.value if unmarked else None)
+    try:
+        docs, report = convert(inputs, reader, unmarked.value if unmarked else None)
+    except ManyErrors as many:
+        for error in many.errors:
+            typer.echo(one_line(error), err=True)
+        raise
+    with open_output(output) as file:
+        file.write(docs.to_bytes())
     for line in *report.lines(), f"Wrote {output}":
         typer.echo(line, err=True)

@@ -43,7 +43,10 @@ _RST_PART = re.compile(r"\w+\.(.+)_part_(\d+)\.rs3")
 
 
 def argmicro(
-    nlp: Language, translation: str = "google", units: str = "edu", folder: Path = CORPORA
+    nlp: Language,
+    translation: str = "google",
+    units: str = "edu",
+    folder: Path = CORPORA,
 ) -> list[Doc]:
     """The 283 microtexts: each EDU with its ADU's label, or ADUs with relations."""
     _check_choice("translation", translation, TRANSLATIONS)
@@ -81,7 +84,9 @@ def native(nlp: Language, split: str, folder: Path = CORPORA) -> list[Doc]:
     """Ru-RSTreebank news and blogs with a model label for each whole sentence."""
     docs = []
     for row, text, _ in _native_texts(split, folder):
-        nodes = [Node(start, end, label or "") for start, end, label in row["sentences"]]
+        nodes = [
+            Node(start, end, label or "") for start, end, label in row["sentences"]
+        ]
         attrs = {"kind": row["kind"], "segmented": False}
         docs.append(to_doc(Graph(row["doc"], text, nodes, attrs=attrs), nlp))
     return docs
@@ -110,9 +115,9 @@ def _native_texts(
             segments = [
                 segment.text or ""
                 for _, name in sorted(parts.get(row["doc"], ()))
-                for segment in parse_xml(
-                    archive.read(name), name, "rst", "utf-8"
-                ).iter("segment")
+                for segment in parse_xml(archive.read(name), name, "rst", "utf-8").iter(
+                    "segment"
+                )
             ]
             text, clauses = _join_segments(segments)
             _check_md5(text, row, f"Ru-RSTreebank document {row['doc']}")

@@ -74,7 +74,7 @@ class Reader:
                 note("Files of other types, not read", str(file))
         yield from wanted
 
-    def read(self, file: File) -> list[Graph]:
+    def read(self, file: File, note: Note) -> list[Graph]:
         """A file's documents. A unit that it leaves unmarked has an empty label."""
         name = "standard input" if file == STDIN else str(file)
         match self.format:
@@ -105,6 +105,7 @@ class Reader:
                     lang=self.lang,
                     encoding=self.encoding,
                     rename=self.rename,
+                    note=note,
                 )
 
     def _text(self, file: File) -> str:

@@ -17,12 +17,19 @@ from ..text.view import snap_to_tokens
 from .annotated_files import Reader
 from .graph import CONTEXT, Graph, Node, annotate, default_key, key_of, tokenize
 
-MAX_ERRORS = 20
 MAX_PLACES = 3
 _NEUTRAL = {ADUS: "neut", PARAGRAPHS: "non_argumentative"}
 # In these formats' own corpora, whatever is not marked does not argue.
 _MARKED_IN_FULL = ("arggraph", "brat")
 _DISAGREEMENT = "Labels that disagree with the relations, kept"
+
+
+class ManyErrors(ValueError):
+    def __init__(self, errors: list[Exception]) -> None:
+        super().__init__(
+            f"{len(errors)} documents or files have errors; nothing was written."
+        )
+        self.errors = errors
 
 
 @dataclass
@@ -52,10 +59,10 @@ class Report:
 
 
 def convert(
-    inputs: Iterable[Path], output: Path, reader: Reader, unmarked: str | None = None
-) -> Report:
-    """Write one DocBin, or nothing if any input has an error."""
-    _check_options(output, reader)
+    inputs: Iterable[Path], reader: Reader, unmarked: str | None = None
+) -> tuple[DocBin, Report]:
+    """All the documents, or else an error about every one that is faulty."""
+    _check_options(reader)
     nlp = _blank(reader.lang)
     unmarked = unmarked or ("neut" if reader.format in _MARKED_IN_FULL else CONTEXT)
     report, docs = Report(), DocBin()
@@ -63,7 +70,7 @@ def convert(
     errors: list[Exception] = []
     for file in reader.find(inputs, report.note):
         try:
-            graphs += reader.read(file)
+            graphs += reader.read(file, report.note)
         except ValueError as error:
             errors.append(error)
     if reader.format == "brat":
@@ -77,7 +84,7 @@ def convert(
         except ValueError as error:
             errors.append(error)
     if errors:
-        raise ValueError(_list_errors(errors))
+        raise errors[0] if len(errors) == 1 else ManyErrors(errors)
     if not len(docs):
         langs = ", ".join(sorted({repr(graph.lang) for graph in graphs}))
         raise ValueError(
@@ -88,16 +95,10 @@ def convert(
     for old in reader.rename.unused:
         report.note("Labels in --label-map that never occur", old)
     report.documents = len(docs)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    docs.to_disk(output)
-    return report
+    return docs, report
 
 
-def _check_options(output: Path, reader: Reader) -> None:
-    if output.suffix != ".spacy":
-        raise ValueError(
-            f"{output}: `spacy train` reads only names that end in .spacy."
-        )
+def _check_options(reader: Reader) -> None:
     if reader.translation and reader.format != "arggraph":
         raise ValueError("--translation is only for --from arggraph.")
     try:
@@ -125,14 +126,6 @@ def _share_key(graphs: list[Graph], lang: str) -> None:
     usual = next(filter(None, keys), default_key(lang))
     for graph, key in zip(graphs, keys):
         graph.key = key or usual
-
-
-def _list_errors(errors: list[Exception]) -> str:
-    if len(errors) == 1:
-        return str(errors[0])
-    lines = [f"{len(errors)} documents or files have errors; nothing was written."]
-    lines += map(str, errors[:MAX_ERRORS])
-    return "\n  ".join(lines + ["..."] * (len(errors) > MAX_ERRORS))
 
 
 def _training_doc(graph: Graph, nlp: Language, unmarked: str, report: Report) -> Doc:

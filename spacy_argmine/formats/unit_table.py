@@ -6,67 +6,129 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..annotations import PARAGRAPHS
-from .graph import Graph, default_key, join_units, key_of
-from .table import find_column, read_table
+from .graph import Edge, Graph, default_key, join_units, key_of
+from .table import Table, find_column, read_table
 
-# Each column's names. `analyze` calls the document `id`.
-_COLUMNS = (("doc_id", "doc id", "id"), ("text",), ("label",))
+_REQUIRED = ("doc_id", "text", "label")
+_DOC_ID = ("doc_id", "doc id", "id")  # `analyze` calls the document `id`
 # The apostrophe that keeps a spreadsheet from taking a text for a formula.
 _GUARD = re.compile(r"^'(?=[-+=@－＋＝＠])")
+# pandas writes the whole numbers of a column that has empty cells as "3.0".
+_WHOLE = re.compile(r"(?<=\d)[.,]0+$")
 
 
 class _Row(NamedTuple):
+    place: str
     doc_id: str
     text: str
     label: str
-    place: str
+    lang: str = ""
+    unit: str = ""  # the name that other rows' `target` calls it by
+    relation: str = ""
+    target: str = ""
 
 
 def read(
-    path: Path, *, lang: str, encoding: str | None, rename: Callable[[str], str]
+    path: Path,
+    *,
+    lang: str,
+    encoding: str | None,
+    rename: Callable[[str], str],
+    note: Callable[[str, str], None],
 ) -> list[Graph]:
     """A graph for each `doc_id`. Its text is its rows' texts, in their order."""
     try:
-        rows = list(_rows(path, encoding, rename))
+        table = read_table(path, encoding, _REQUIRED)
+        columns = _columns(table)
+        rows = list(_rows(table, columns, rename))
     except ValueError as error:
         at_row = str(error).startswith(("row ", "line ", "sheet "))
         raise ValueError(f"{path}{',' if at_row else ':'} {error}") from None
-    key = key_of(row.label for row in rows) or default_key(lang)
-    graphs: dict[str, Graph] = {}
-    units: dict[str, list[tuple[str, str, str]]] = {}
-    previous = None
-    for row in rows:
-        if row.doc_id not in graphs:
-            graphs[row.doc_id] = Graph(row.doc_id, "", [], key=key, file=str(path))
-        elif row.doc_id != previous:
-            graphs[row.doc_id].note(row.place, "Rows joined to a document further up")
-        units.setdefault(row.doc_id, []).append((row.text, row.label, row.place))
-        previous = row.doc_id
-    for graph in graphs.values():
-        separator = "\n" if key == PARAGRAPHS else " "
-        graph.text, graph.nodes = join_units(units[graph.id], separator)
-    return list(graphs.values())
+    for name in table.columns:
+        if name not in columns.values():
+            note("Columns not read", f"{path}, {name!r}")
+    labels = (row.label for row in rows if row.lang in ("", lang))
+    key = key_of(labels) or default_key(lang)
+    documents: dict[str, list[_Row]] = {}
+    for previous, row in zip([None, *rows], rows):
+        if previous and row.doc_id != previous.doc_id and row.doc_id in documents:
+            note("Rows joined to a document further up", f"{path}, {row.place}")
+        documents.setdefault(row.doc_id, []).append(row)
+    return [_graph(units, key, str(path)) for units in documents.values()]
+
+
+def _columns(table: Table) -> dict[str, str]:
+    """The table's name for each field of a row that it has."""
+    found = {
+        field: find_column(table.columns, _DOC_ID if field == "doc_id" else [field])
+        for field in _Row._fields[1:]
+    }
+    for field in _REQUIRED:
+        if found[field] is None:
+            names = ", ".join(map(repr, table.columns)) or "none"
+            raise ValueError(
+                f"there is no column '{field}'. The header must name doc_id, text "
+                f"and label; this file's columns are: {names}."
+            )
+    # Alone, these mean other things: in stance corpora, `target` is the topic.
+    if not (found["relation"] and found["target"]):
+        found |= dict.fromkeys(("unit", "relation", "target"))
+    return {field: name for field, name in found.items() if name}
 
 
 def _rows(
-    path: Path, encoding: str | None, rename: Callable[[str], str]
+    table: Table, columns: dict[str, str], rename: Callable[[str], str]
 ) -> Iterator[_Row]:
-    table = read_table(path, encoding, [names[0] for names in _COLUMNS])
-    columns = []
-    for names in _COLUMNS:
-        column = find_column(table.columns, names)
-        if column is None:
-            found = ", ".join(map(repr, table.columns)) or "none"
-            raise ValueError(
-                f"there is no column '{names[0]}'. The header must name doc_id, text "
-                f"and label; this file's columns are: {found}."
-            )
-        columns.append(column)
     for place, cells in table.rows:
-        values = (cells.get(column) for column in columns)
-        doc_id, text, label = ("" if v is None else str(v).strip() for v in values)
-        if not doc_id:
+        values = {field: cells.get(name) for field, name in columns.items()}
+        row = _Row(
+            place, **{k: "" if v is None else str(v).strip() for k, v in values.items()}
+        )
+        if not row.doc_id:
             raise ValueError(f"{place}: the doc_id is empty. Every row needs one.")
-        if not text:
+        if not row.text:
             raise ValueError(f"{place}: the text is empty.")
-        yield _Row(doc_id, _GUARD.sub("", text), rename(label), place)
+        if bool(row.relation) != bool(row.target):
+            raise ValueError(f"{place}: fill in both relation and target, or neither.")
+        yield row._replace(
+            text=_GUARD.sub("", row.text),
+            label=rename(row.label),
+            lang=row.lang.lower(),
+            unit=_WHOLE.sub("", row.unit),
+            relation=row.relation and rename(row.relation),
+            target=_WHOLE.sub("", row.target),
+        )
+
+
+def _graph(rows: list[_Row], key: str, file: str) -> Graph:
+    units = ((row.text, row.label, row.place) for row in rows)
+    text, nodes = join_units(units, "\n" if key == PARAGRAPHS else " ")
+    graph = Graph(rows[0].doc_id, text, nodes, key=key, file=file)
+    for row in rows:
+        graph.lang = graph.lang or row.lang or None
+        if row.lang and row.lang != graph.lang:
+            raise graph.error(
+                row.place, f"this doc_id is in '{graph.lang}' further up."
+            )
+    if any(row.target for row in rows):
+        graph.edges = list(_edges(graph, rows))
+    return graph
+
+
+def _edges(graph: Graph, rows: list[_Row]) -> Iterator[Edge]:
+    named = any(row.unit for row in rows)
+    index: dict[str, int] = {}
+    for i, row in enumerate(rows):
+        name = row.unit if named else str(i)
+        if name and index.setdefault(name, i) != i:
+            raise graph.error(row.place, f"the document has a unit '{name}' already.")
+    for i, row in enumerate(rows):
+        if not row.target:
+            continue
+        if row.target not in index:
+            how = "by the column 'unit'" if named else "by their order, from 0"
+            raise graph.error(
+                row.place,
+                f"the document has no unit '{row.target}'. Its units go {how}.",
+            )
+        yield Edge(i, index[row.target], row.relation, place=row.place)

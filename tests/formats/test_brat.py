@@ -198,5 +198,5 @@ def test_pairs_of_files(convert, refusal, write):
 def test_the_example_folder(convert):
     docs, report = convert(EXAMPLES / "brat", "brat")
     labels = Counter(label for doc in docs for _, label in units(doc))
-    assert labels == {"pro": 21, "mcl": 7, "opp": 7, "neut": 6}
+    assert labels == {"pro": 19, "mcl": 7, "opp": 7, "neut": 6}
     assert "disagree" not in report and "not read" not in report

@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from formats.graphs import ESSAY, units
 
+from spacy_argmine.cli import main
 from spacy_argmine.formats.label_map import LabelMap
 
 CSV = "doc_id,text,label\n1,Мост нужен.,mcl\n"
@@ -67,11 +69,16 @@ def test_the_report(convert):
     ]
 
 
-def test_all_bad_files_are_named_at_once(refusal):
-    files = {"a.csv": CSV + "2,Да.,yes\n", "b.csv": CSV, "c.csv": "text\nДа.\n"}
-    error = refusal(files, "csv")
-    assert "2 documents or files have errors; nothing was written" in error
-    assert "a.csv, row 3" in error and "c.csv" in error and "b.csv" not in error
+def test_each_bad_file_gets_a_line(write, monkeypatch, capsys):
+    write({"a.csv": CSV + "2,Да.,yes\n", "b.csv": CSV, "c.csv": "text\nДа.\n"})
+    write({"out.spacy": "earlier"})
+    command = "spacy-argmine convert . --from csv --lang xx -o out.spacy"
+    monkeypatch.setattr("sys.argv", command.split())
+    with pytest.raises(SystemExit, match="2 documents or files have errors"):
+        main()
+    lines = capsys.readouterr().err.splitlines()
+    assert sorted(line.split(":")[0] for line in lines) == ["a.csv, row 3", "c.csv"]
+    assert Path("out.spacy").read_text() == "earlier"
 
 
 @pytest.mark.parametrize(

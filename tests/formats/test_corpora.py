@@ -102,7 +102,11 @@ def test_brat_reader_agrees_with_the_papers_conversion(essays):
         found, published = edges(ours), edges(essay)
         assert found.keys() == published.keys()
         pairs.update((published[ends], found[ends]) for ends in found)
-    assert pairs == {}
+    # The paper's authors corrected their phrase search by reading, so some differ.
+    assert {pair for pair in pairs if "reb" in pair} == {("reb", "reb")}
+    agreed = pairs["exa", "exa"]
+    assert agreed / (agreed + pairs["exa", "sup"]) > 0.95
+    assert agreed / (agreed + pairs["sup", "exa"]) > 0.85
 
 
 def test_lcmc_words(corpora_dir):

@@ -1,7 +1,7 @@
 from io import BytesIO, StringIO
 
 import pytest
-from formats.graphs import EXAMPLES, make_record, units
+from formats.graphs import CHINESE, ESSAY, EXAMPLES, make_record, triples, units
 from openpyxl import Workbook
 
 from spacy_argmine.formats.spreadsheet import write_csv, write_xlsx
@@ -81,6 +81,45 @@ def test_the_tables_of_analyze(convert):
     assert [units(doc) for doc in docs] == [expected, expected]
 
 
+def test_a_table_of_analyze_in_both_languages_with_relations(convert):
+    common = {"meta": {}, "argumentativeness": 1}
+    text = StringIO(newline="")
+    write_csv(
+        [CHINESE | common | {"lang": "zh"}, ESSAY | common | {"lang": "ru"}], text
+    )
+    [doc], report = convert({"a.csv": text.getvalue()}, "csv")
+    assert doc.text == ESSAY["text"]
+    assert triples(doc._.arg_relations) == triples(ESSAY["relations"])
+    assert "another language, left out: 1" in report
+    [doc], _ = convert("in", "csv", lang="zh")
+    assert (doc.text, list(doc.spans)) == (CHINESE["text"], ["arg_paragraphs"])
+
+
+def linked(header, first, second):
+    """The first document of ROWS, with more columns."""
+    return [row + more.split(",") for row, more in zip(ROWS, (header, first, second))]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        linked("relation,target", ",", "reb,0"),
+        linked("Relation,Target", ",", "против,0.0"),
+        linked("unit,relation,target", "7,,", "0,reb,7"),
+        linked("unit,relation,target", "тезис,,", ",reb,тезис"),
+    ],
+)
+def test_relations(convert, rows):
+    [doc], _ = convert({"a.csv": table(rows)}, "csv", "--label-map=против=reb")
+    assert triples(doc._.arg_relations) == [(1, "reb", 0)]
+
+
+def test_other_columns_are_named(convert):
+    [doc], report = convert({"a.csv": table(linked("target", "мост", "мост"))}, "csv")
+    assert "relations" not in doc.spans["adus"].attrs
+    assert "Columns not read: 1\n  in/a.csv, 'target'" in report
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
@@ -92,6 +131,15 @@ def test_the_tables_of_analyze(convert):
         ([row[:2] for row in ROWS], "a.csv: there is no column 'label'"),
         (ROWS[1:], "no column 'doc_id'"),
         (ROWS[:1], "no documents"),
+        (linked("relation,target", ",", "reb,"), "row 3: fill in both"),
+        (
+            linked("relation,target", ",", "reb,2"),
+            "row 3: the document has no unit '2'",
+        ),
+        (linked("relation,target", ",", "no,0"), "row 3: unknown relation 'no'"),
+        (linked("relation,target", ",", "reb,1"), "row 3: the relations form a cycle"),
+        (linked("unit,relation,target", "1,,", "1,reb,1"), "row 3: the document has a"),
+        (linked("lang", "ru", "zh"), "row 3: this doc_id is in 'ru' further up"),
     ],
 )
 def test_errors_name_file_and_row(refusal, rows, message):

@@ -1,7 +1,6 @@
 """The report in headless Chromium. `visit` also fails on any error or request."""
 
 import pytest
-
 from report.samples import collection, record, tree
 
 PHONE = {"width": 360, "height": 740}

@@ -5,11 +5,11 @@ from pathlib import Path
 import lxml.html
 import pytest
 import spacy
+from report.samples import doc_of, opinion
 from spacy import displacy
 from spacy.tokens import DocBin
 
 import spacy_argmine
-from report.samples import doc_of, opinion
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

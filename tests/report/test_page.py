@@ -4,8 +4,8 @@ import random
 
 import lxml.html
 import pytest
-
 from report.samples import collection, opinion, record, report_of, tree
+
 from spacy_argmine.formats.outline import MAX_DEPTH
 
 
