@@ -4,6 +4,7 @@ Types are those of the joint scheme, or those of the Persuasive Essays corpus.
 """
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable
 from pathlib import PurePath
@@ -120,7 +121,7 @@ def _annotated_text(graph: Graph, units: list[_Unit]) -> str:
 
     def misquoted(text: str) -> list[_Unit]:
         quoted = (unit for unit in units if unit.quote)
-        return [u for u in quoted if marked(text, u).split() != u.quote.split()]
+        return [u for u in quoted if _words(marked(text, u)) != _words(u.quote)]
 
     text = min(texts, key=lambda text: len(misquoted(text)))
     for unit in misquoted(text):
@@ -134,6 +135,10 @@ def _annotated_text(graph: Graph, units: list[_Unit]) -> str:
         if "".join(gaps).strip():
             graph.note(node, "Units in several pieces, joined with the text between")
     return text
+
+
+def _words(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).split()
 
 
 def _link(

@@ -88,7 +88,7 @@ def convert(
     if not len(docs):
         langs = ", ".join(sorted({repr(graph.lang) for graph in graphs}))
         raise ValueError(
-            f"No document is in '{reader.lang}'; their 'lang' is {langs}."
+            f"No document is in '{reader.lang}'; their 'lang' is {langs}. Correct that or --lang."
             if graphs
             else "The input holds no documents."
         )
@@ -123,9 +123,13 @@ def _blank(lang: str) -> Language:
 def _share_key(graphs: list[Graph], lang: str) -> None:
     """A brat document with no labels has the same kind of units as the others."""
     keys = [key_of(node.label for node in graph.nodes) for graph in graphs]
-    usual = next(filter(None, keys), default_key(lang))
+    usual = default_key(lang)
+    if usual not in keys:
+        usual = next(filter(None, keys), usual)
     for graph, key in zip(graphs, keys):
         graph.key = key or usual
+        if graph.key != usual:
+            graph.note("", f"Documents with {graph.key} instead of {usual}, kept")
 
 
 def _training_doc(graph: Graph, nlp: Language, unmarked: str, report: Report) -> Doc:

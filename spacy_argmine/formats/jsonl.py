@@ -40,7 +40,7 @@ def read(text: str, file: str, *, rename: Callable[[str], str]) -> Iterator[Grap
         id_ = _name(record.get("id")) or f"{PurePath(file).stem}_{number}"
         for section in sections:
             graph = Graph(id_, record["text"], [], key=_SECTIONS[section], file=where)
-            graph.lang = record.get("lang")
+            graph.lang = _name(record.get("lang")).strip().lower() or None
             for place, unit in _items(graph, record, section, ("start", "end")):
                 label = rename(_name(unit.get("label")))
                 graph.nodes.append(Node(unit["start"], unit["end"], label, place))
@@ -65,7 +65,9 @@ def _record(line: str, where: str) -> Record:
         ) from None
     if not isinstance(record, dict):
         raise ValueError(f"{where}: not an object. JSONL has one whole object a line.")
-    check_format_version(record.get("format_version", FORMAT_VERSION), where)
+    version = record.get("format_version")
+    if version not in (None, FORMAT_VERSION):  # through pandas it may be null or 1.0
+        check_format_version(version, where)
     if not isinstance(record.get("text"), str):
         raise ValueError(f"{where}: expected a string under 'text'.")
     return record

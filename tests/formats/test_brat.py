@@ -200,3 +200,16 @@ def test_the_example_folder(convert):
     labels = Counter(label for doc in docs for _, label in units(doc))
     assert labels == {"pro": 19, "mcl": 7, "opp": 7, "neut": 6}
     assert "disagree" not in report and "not read" not in report
+
+
+def test_a_quote_in_another_unicode_form(convert):
+    files = {"a.txt": "Мост дорогой.", "a.ann": "T1\tmcl 0 12\tМост дорогои\u0306"}
+    [doc], _ = convert(files, "brat")
+    assert units(doc) == [("Мост дорогой", "mcl")]
+
+
+def test_a_folder_with_both_kinds_of_units_says_so(convert):
+    files = {"a.txt": "应该", "a.ann": "T1\targumentative 0 2\t应该"}
+    files |= {"b.txt": "Надо", "b.ann": "T1\tmcl 0 4\tНадо"}
+    _, report = convert(files, "brat")
+    assert "with arg_paragraphs instead of adus, kept: 1\n  in/a.ann" in report

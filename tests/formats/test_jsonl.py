@@ -108,3 +108,10 @@ def test_errors_name_file_and_line(refusal, change, message):
 )
 def test_files_that_are_not_our_jsonl(refusal, content, message):
     assert message in refusal({"a.jsonl": content}, "jsonl")
+
+
+@pytest.mark.parametrize("version", [1.0, None])
+def test_a_record_that_went_through_a_data_frame(convert, version):
+    line = json.dumps(ESSAY | {"format_version": version, "lang": "RU"})
+    [doc], _ = convert({"a.jsonl": line}, "jsonl")
+    assert doc.text == ESSAY["text"]
