@@ -52,6 +52,14 @@ def convert(
             "otherwise context."
         ),
     ] = None,
+    widen: Annotated[
+        bool,
+        typer.Option(
+            "--widen",
+            help="Give units the unmarked rest of their sentence, such as 'However,' "
+            "and the full stop. The pipeline's own units include these.",
+        ),
+    ] = False,
     translation: Annotated[
         str | None,
         typer.Option(
@@ -77,7 +85,9 @@ def convert(
     renaming = LabelMap(label_map or ())
     reader = Reader(source.value, lang.lower(), renaming, translation, encoding)
     try:
-        docs, report = convert(inputs, reader, unmarked.value if unmarked else None)
+        docs, report = convert(
+            inputs, reader, unmarked.value if unmarked else None, widen
+        )
     except ManyErrors as many:
         for error in many.errors:
             typer.echo(one_line(error), err=True)

@@ -1,6 +1,8 @@
 """Annotated files to training data, with an account of what was changed."""
 
 import codecs
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ..annotations import ADUS, PARAGRAPHS
-from ..text.normalize import NormalText
+from ..text.normalize import Bounds, NormalText
 from ..text.segment import paragraphs, sentences
 from ..text.view import snap_to_tokens
 from .annotated_files import Reader
@@ -22,6 +24,9 @@ _NEUTRAL = {ADUS: "neut", PARAGRAPHS: "non_argumentative"}
 # In these formats' own corpora, whatever is not marked does not argue.
 _MARKED_IN_FULL = ("arggraph", "brat")
 _DISAGREEMENT = "Labels that disagree with the relations, kept"
+# A model that learns from these takes a full stop for the sign of a neutral unit.
+_BARE = "Units that leave out part of their sentence (to train on them, add --widen)"
+_CLOSING = re.compile(r"[^\w\s«“„‘「『《（(\[]*")
 
 
 class ManyErrors(ValueError):
@@ -59,7 +64,10 @@ class Report:
 
 
 def convert(
-    inputs: Iterable[Path], reader: Reader, unmarked: str | None = None
+    inputs: Iterable[Path],
+    reader: Reader,
+    unmarked: str | None = None,
+    widen: bool = False,
 ) -> tuple[DocBin, Report]:
     """All the documents, or else an error about every one that is faulty."""
     _check_options(reader)
@@ -80,7 +88,7 @@ def convert(
             report.note("Documents in another language, left out", graph.where(""))
             continue
         try:
-            docs.add(_training_doc(graph, nlp, unmarked, report))
+            docs.add(_training_doc(graph, nlp, unmarked, widen, report))
         except ValueError as error:
             errors.append(error)
     if errors:
@@ -132,7 +140,9 @@ def _share_key(graphs: list[Graph], lang: str) -> None:
             graph.note("", f"Documents with {graph.key} instead of {usual}, kept")
 
 
-def _training_doc(graph: Graph, nlp: Language, unmarked: str, report: Report) -> Doc:
+def _training_doc(
+    graph: Graph, nlp: Language, unmarked: str, widen: bool, report: Report
+) -> Doc:
     graph.check_nodes(also=(CONTEXT,))
     graph.check_edges()
     if not graph.nodes:
@@ -141,7 +151,15 @@ def _training_doc(graph: Graph, nlp: Language, unmarked: str, report: Report) ->
         doc = tokenize(graph, nlp)
     except UnicodeError:
         raise graph.error("", "the text has half of a surrogate pair.") from None
-    graph.nodes += _unmarked_units(graph, doc)
+    text = NormalText(graph.text)
+    pieces = paragraphs(text) if graph.key == PARAGRAPHS else sentences(text, doc.lang_)
+    for i, (start, end) in _widened(graph, pieces).items():
+        node = graph.nodes[i]
+        if graph.text[start:end].strip() != graph.text_of(node).strip():
+            graph.note(node, "Units widened" if widen else _BARE)
+            if widen:
+                graph.nodes[i] = node._replace(start=start, end=end)
+    graph.nodes += _unmarked_units(graph, doc, pieces)
     nodes = sorted(graph.nodes)
     label = _NEUTRAL[graph.key] if unmarked == "neut" else CONTEXT
     for i, node in enumerate(graph.nodes):
@@ -163,10 +181,33 @@ def _training_doc(graph: Graph, nlp: Language, unmarked: str, report: Report) ->
     return doc
 
 
-def _unmarked_units(graph: Graph, doc: Doc) -> list[Node]:
+def _widened(graph: Graph, pieces: list[Bounds]) -> dict[int, Bounds]:
+    """Each unit with the rest of its sentence or paragraph, as the pipeline cuts them.
+
+    Between two units, punctuation closes the first and words introduce the second.
+    """
+    starts = [start for start, _ in pieces]
+    order = sorted(range(len(graph.nodes)), key=graph.nodes.__getitem__)
+    limits = [graph.nodes[i].start for i in order[1:]] + [len(graph.text)]
+    widened, free = {}, 0
+    for i, limit in zip(order, limits):
+        start, end = graph.nodes[i][:2]
+        marked = graph.text[start:end]
+        start, end = end - len(marked.lstrip()), start + len(marked.rstrip())
+        first, last = (bisect_right(starts, at) - 1 for at in (start, end - 1))
+        if first >= 0:
+            start = min(start, max(free, starts[first]))
+        if last >= 0 and pieces[last][1] <= limit:
+            end = max(end, pieces[last][1])
+        elif closing := _CLOSING.match(graph.text, end, limit):
+            end = closing.end()
+        widened[i] = end - len(graph.text[start:end].lstrip()), end
+        free = end
+    return widened
+
+
+def _unmarked_units(graph: Graph, doc: Doc, pieces: list[Bounds]) -> list[Node]:
     """The sentences, or paragraphs, that no unit touches."""
-    text = NormalText(graph.text)
-    pieces = paragraphs(text) if graph.key == PARAGRAPHS else sentences(text, doc.lang_)
     marked, taken = bytearray(len(graph.text)), bytearray(len(doc))
     bounds = [node[:2] for node in graph.nodes]
     for (start, end), (first, stop) in zip(bounds, snap_to_tokens(doc, bounds)):

@@ -141,7 +141,9 @@ def test_an_unmarked_sentence_leaves_a_shared_token_to_the_marked_one(blank):
     doc = blank("zh")(text)
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[2:4])
-    found = _unmarked_units(Graph("a", text, [Node(0, 3, "mcl")]), doc)
+    found = _unmarked_units(
+        Graph("a", text, [Node(0, 3, "mcl")]), doc, [(0, 3), (3, 5)]
+    )
     assert [node[:2] for node in found] == [(4, 5)]
 
 

@@ -1,9 +1,10 @@
 import json
+import random
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from formats.graphs import ESSAY, units
+from formats.graphs import ESSAY, make_record, triples, units
 
 from spacy_argmine.cli import main
 from spacy_argmine.formats.label_map import LabelMap
@@ -67,6 +68,46 @@ def test_the_report(convert):
         "  за",
         "Wrote out.spacy",
     ]
+
+
+def test_widen(convert):
+    marked = [("мост нужен", "mcl"), ("он дорог", "opp"), ("платит область", "pro")]
+    gaps = ["Шёл снег. Итак, ", "! Хотя «", "», всё же ", ", к счастью.\nКонец."]
+    links = [(1, "reb", 0), (2, "und", 1)]
+    files = {"a.jsonl": json.dumps(make_record(marked, links, gaps))}
+    [doc], report = convert(files, "jsonl")
+    assert units(doc)[1:4] == marked
+    assert "add --widen): 3" in report
+    [doc], report = convert(files, "jsonl", "--widen")
+    assert units(doc) == [
+        ("Шёл снег.", ""),
+        ("Итак, мост нужен!", "mcl"),
+        ("Хотя «он дорог»,", "opp"),
+        ("всё же платит область, к счастью.", "pro"),
+        ("Конец.", ""),
+    ]
+    assert triples(doc._.arg_relations) == [(2, "reb", 1), (3, "und", 2)]
+    assert "Units widened: 3" in report
+
+
+def test_widened_units_hold_the_marked_ones_and_cover_the_text(convert):
+    rng = random.Random(0)
+    between = [" ", ", но ", ". Итак, ", "! Шёл снег. ", "\n", " — ", "?\n\n«", ") а "]
+    records = []
+    for _ in range(100):
+        texts = rng.choices(["да", "Нет. Нет", "Так.", " ну "], k=rng.randint(1, 5))
+        gaps = rng.choices(between, k=len(texts) + 1)
+        records.append(make_record([(text, "mcl") for text in texts], gaps=gaps))
+    files = {"a.jsonl": "\n".join(map(json.dumps, records))}
+    docs, _ = convert(files, "jsonl", "--widen")
+    for doc, record in zip(docs, records, strict=True):
+        spans = doc.spans["adus"]
+        labelled = [span for span in spans if span.label]
+        for span, unit in zip(labelled, record["adus"], strict=True):
+            assert doc.text[unit["start"] : unit["end"]].strip() in span.text
+        assert "".join("".join(s.text for s in spans).split()) == "".join(
+            doc.text.split()
+        )
 
 
 def test_each_bad_file_gets_a_line(write, monkeypatch, capsys):
