@@ -51,7 +51,9 @@ def find_text_column(
     widths = {c: _mean_width([row.get(c) for row in sample]) for c in columns}
     longest, *others = sorted(columns, key=widths.__getitem__, reverse=True)
     second = widths[others[0]] if others else 0
-    obvious = widths[longest] >= max(_SHORTEST_TEXT if second else 1, 2.5 * second)
+    # Beside only numbers and dates it may be shorter, but more than an outlet's name.
+    least = _SHORTEST_TEXT if second else _SHORTEST_TEXT / 2 if others else 1
+    obvious = widths[longest] >= max(least, 2.5 * second)
     if not obvious or second > _LONGEST_HEADLINE:
         raise ValueError(f"name its text with {option}; the columns are {listing}")
     if not looks_like_name(longest) or columns[0].isdigit():

@@ -22,7 +22,7 @@ from .columns import (
     row_document,
 )
 from .documents import Document, Failure, Item, Notify, as_typed
-from .language import OtherLanguage, detect_language
+from .language import detect_language
 
 STDIN = "-"
 SUFFIXES = (".txt", ".md", ".docx", *TABLE_SUFFIXES)
@@ -135,6 +135,9 @@ class Reader:
             lambda place, cause: bad_rows.append(Failure(f"{name}, {place}", cause)),
         )
         without_text = []
+        # Beside a sheet that names its text, a column of long notes is no text.
+        named = any(named_text_column(t.columns, wanted) for t in sheets.values())
+        wide = any(len(table.columns) > 1 for table in sheets.values())
         for sheet, table in (sheets or {"": Table([], iter(()))}).items():
             where = f"{name}, sheet {sheet}" if sheet else name
             rows = _in_order(table.rows, bad_rows)
@@ -149,10 +152,13 @@ class Reader:
                 if not sample:
                     raise ValueError("has no rows under a header")
                 column = find_text_column(columns, sample, wanted)
+                guessed = named_text_column(columns, wanted) is None
+                if guessed and (named or (wide and len(columns) == 1)):
+                    raise ValueError(f"to read it, give --text-column {column!r}")
             except ValueError as error:
                 without_text.append(Failure(where, str(error)))
                 continue
-            if named_text_column(columns, wanted) is None:
+            if guessed:
                 self.notify(f"{where}: the text is taken from the column {column!r}")
             lang = _usual_language(row.get(column) for row in sample)
             prefix = f"{name}#{sheet}:" if sheet else f"{name}#"
@@ -199,7 +205,7 @@ def _in_order(rows: Iterator[Row], bad: list[Failure]) -> Iterator[Row | Failure
 def _usual_language(texts: Iterable[object]) -> str | None:
     counts: Counter[str] = Counter()
     for text in texts:
-        with suppress(OtherLanguage):
+        with suppress(ValueError):
             if isinstance(text, str) and (lang := detect_language(text[:200])):
                 counts[lang] += 1
     return max(counts, key=counts.__getitem__, default=None)

@@ -19,55 +19,13 @@ _NOT_RUSSIAN = re.compile(
     "[^а-яёѐѝ]|ъ[^еёюя]|^(?:що|це|як|але|або|дуже|був|була|було|треба|вже|чи|з|ще|са"
     "|това|който|която|които|като|беше|може|гэта|што|бул|жана|менен|деп|мен|бар|юм)$"
 )
-_RUSSIAN = frozenset(
-    [
-        "что",
-        "это",
-        "этот",
-        "эта",
-        "этого",
-        "этом",
-        "как",
-        "был",
-        "была",
-        "было",
-        "были",
-        "бы",
-        "или",
-        "если",
-        "только",
-        "когда",
-        "который",
-        "которая",
-        "которые",
-        "чтобы",
-        "потому",
-        "очень",
-        "его",
-        "ее",
-        "её",
-        "их",
-        "он",
-        "она",
-        "они",
-        "мы",
-        "вы",
-        "еще",
-        "ещё",
-        "уже",
-        "нет",
-        "есть",
-        "можно",
-        "нужно",
-        "будет",
-        "также",
-        "здесь",
-        "сейчас",
-        "меня",
-        "мне",
-        "из",
-    ]
+_RUSSIAN = re.compile(
+    "что|это|этот|эта|этого|этом|как|был|была|было|были|бы|или|если|только|когда"
+    "|который|которая|которые|чтобы|потому|очень|его|ее|её|их|он|она|они|мы|вы|еще|ещё"
+    "|уже|нет|есть|можно|нужно|будет|также|здесь|сейчас|меня|мне|из"
 )
+# The private-use characters that Big5's commonest ones become when read as GB18030.
+_BIG5_MISREAD = re.compile("[\ue4c6-\ue765]")
 
 
 class OtherLanguage(ValueError):
@@ -84,7 +42,7 @@ def detect_language(text: str) -> str | None:
         try:
             if lang := _language_of(sample):
                 return lang
-        except OtherLanguage:
+        except ValueError:
             pass
     return _language_of(text)
 
@@ -106,6 +64,8 @@ def _language_of(text: str) -> str | None:
         return "ru"
     if kana > 1 and kana > 0.15 * (han + kana):
         raise OtherLanguage("in another language: Japanese")
+    if len(_BIG5_MISREAD.findall(text)) > max(1, han / 8):
+        raise ValueError("seems to be read in the wrong --encoding; try cp950 (Big5)")
     return "zh"
 
 
@@ -114,7 +74,7 @@ def _known_share(words: list[str]) -> float:
 
 
 def _check_russian(words: list[str]) -> None:
-    russian = sum(word in _RUSSIAN for word in words)
+    russian = sum(1 for word in words if _RUSSIAN.fullmatch(word))
     alien = sum(1 for word in words if _NOT_RUSSIAN.search(word))
     if alien > 2 * russian and alien > len(words) / 10:
         raise OtherLanguage(

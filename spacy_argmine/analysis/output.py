@@ -59,19 +59,27 @@ def _identity(file: Source | Path | TextIO) -> tuple[int, int] | None:
     return None
 
 
-def without_output(sources: list[Source], output: Path | None) -> list[Source]:
-    """The sources less this run's own unfinished file. -o itself is an error."""
+def without_output(
+    sources: list[Source], inputs: list[str], output: Path | None
+) -> list[Source]:
+    """The sources less this run's own files. An -o that would be read is an error."""
     final = None if output is None else _identity(output)
     unfinished = _identity(sys.stdout if output is None else partial_path(output))
     if final is None and unfinished is None:
         return sources
-    identities = [_identity(source) for source in sources]
-    if final is not None and final in identities:
-        raise ValueError(
-            f"-o {output} is one of the inputs, and is not overwritten. "
-            "Write the result under another name, outside the input folders."
-        )
-    others = [s for s, i in zip(sources, identities) if i is None or i != unfinished]
+    others = []
+    for source in sources:
+        identity = _identity(source)
+        if identity is None or identity not in (final, unfinished):
+            others.append(source)
+        # An earlier report in the folder of its articles is no input, unless named.
+        elif identity == final and (
+            source in inputs or str(source).lower().endswith(SUFFIXES)
+        ):
+            raise ValueError(
+                f"-o {output} is one of the inputs, and is not overwritten. "
+                "Write the result under another name, outside the input folders."
+            )
     if not others:
         raise ValueError("The only input is the file that the result goes to.")
     return others

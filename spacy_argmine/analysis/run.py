@@ -53,7 +53,8 @@ class Run:
         if options.encoding is not None:
             _check_encoding(options.encoding)
         self._runner = self._choose_runner()
-        self._sources = without_output(find_files(options.inputs), self.output)
+        found = find_files(options.inputs)
+        self._sources = without_output(found, options.inputs, self.output)
         self._resumed = Resumed(self.output) if self.output and options.resume else None
         self._new = self.failed = 0
 
@@ -79,7 +80,7 @@ class Run:
     def _choose_runner(self) -> Runner:
         options = self.options
         settings = Settings.make(options.lang, options.model, self.format == "html")
-        count = os.cpu_count() or 1 if options.n_process == -1 else options.n_process
+        count = _cores() if options.n_process == -1 else options.n_process
         if count < 1:
             raise ValueError("--n-process is at least 1, or -1 for one per core.")
         if options.scheduler is not None:
@@ -125,6 +126,13 @@ class Run:
             self._resumed.prepare_file()
         with open_output(self.output, self._resumable, self.options.resume) as file:
             write_file(records, self.format, file)
+
+
+def _cores() -> int:
+    """A job on a shared machine may be allowed only some of them."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _check_encoding(name: str) -> None:

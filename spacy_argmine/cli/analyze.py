@@ -116,7 +116,9 @@ def analyze(
         if run.can_resume:
             typer.echo("Stopped. To go on, run it again with --resume.", err=True)
         raise
-    if run.failed or run.output is not None:
+    # When the only input fails, its own line says everything.
+    alone = (run.analysed, run.failed) == (0, 1)
+    if not alone and (run.failed or run.output is not None):
         typer.echo(_summary(run), err=True)
     raise typer.Exit(bool(run.failed))
 

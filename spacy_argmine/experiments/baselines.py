@@ -140,17 +140,14 @@ def russian_folds() -> list[Fold]:
 def main() -> None:
     steps = Checkpoints(5 * len(BASELINES), CHECKPOINTS)
     results, epochs = cross_validate("spancat", russian_folds(), steps)
-    spancat = {
-        "pro_against_opp": summarize(pro_against_opp(results)),
-        "mcl_pro_opp": summarize([o for o in results if o.gold != "neut"]),
-        "epochs": epochs,
-    }
-    write_metrics("baseline_spancat", spancat)
-    folds, textcat = chinese_folds(), {}
+    scores = {"spancat": summarize(pro_against_opp(results)) | {"epochs": epochs}}
+    folds = chinese_folds()
     for name in "textcat_bow", "textcat_ensemble":
         results, epochs = cross_validate(name, folds, steps)
-        textcat[name] = summarize(results) | {"epochs": epochs}
-    write_metrics("baseline_textcat", textcat)
+        scores[name] = summarize(results) | {"epochs": epochs}
+    write_metrics(
+        "reproduce_baselines", {**scores, "cpu_seconds": round(steps.seconds)}
+    )
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import Any
 
 import srsly
 
+from . import trf_page
 from .protocols import METRICS
 
 PAGE = Path("docs/reproduction.md")
@@ -130,34 +131,34 @@ def _fishcheva_6(metrics: dict[str, Any]) -> Rows:
             yield "", protocol, *map(_macro_f, runs)
 
 
-def _textcat(metrics: dict[str, Any]) -> Rows:
-    yield "`textcat` model", "Macro-F1", "Always no", "Epoch chosen in each fold"
-    for key, name in ("textcat_bow", "bag of words"), ("textcat_ensemble", "ensemble"):
-        ours = metrics[key]
-        yield name, _macro_f(ours), ours["majority_baseline"], _epochs(ours)
+def _textcat(baselines: dict[str, Any], default: dict[str, Any]) -> Rows:
+    yield "Model", "Macro-F1", "Epoch chosen in each fold"
+    yield "always no", default["majority_baseline"], ""
+    yield _baseline("`textcat`, bag of words", baselines["textcat_bow"])
+    yield _baseline("`textcat`, ensemble", baselines["textcat_ensemble"])
+    yield "`paragraph_arg_scorer`, default model", _macro_f(default), ""
 
 
-def _spancat(metrics: dict[str, Any]) -> Rows:
-    yield "`spancat` task", "Macro-F1", "Always pro", "Epoch chosen in each fold"
-    tasks = {"pro_against_opp": "pro against opp", "mcl_pro_opp": "mcl, pro, opp"}
-    for key, name in tasks.items():
-        ours = metrics[key]
-        yield name, _macro_f(ours), ours["majority_baseline"], _epochs(metrics)
+def _spancat(baselines: dict[str, Any], default: dict[str, Any]) -> Rows:
+    yield "Model", "Macro-F1", "Epoch chosen in each fold"
+    yield "always pro", default["majority_baseline"], ""
+    yield _baseline("`spancat_singlelabel`", baselines["spancat"])
+    yield "`adu_stance_classifier`, default model", _macro_f(default), ""
 
 
-# By the name in the page: the file in metrics/, and what makes rows of it.
-TABLES: dict[str, tuple[str, Callable[[dict[str, Any]], Rows]]] = {
-    "chow_2": ("reproduce_chow", _chow_2),
-    "chow_3": ("reproduce_chow", _chow_3),
-    "chow_4": ("reproduce_chow", _chow_4),
-    "pkuseg": ("reproduce_pkuseg", _pkuseg),
-    "fishcheva_1": ("reproduce_fishcheva", _fishcheva_1),
-    "fishcheva_2": ("reproduce_fishcheva", _fishcheva_2),
-    "fishcheva_learners": ("reproduce_fishcheva", _fishcheva_learners),
-    "fishcheva_3": ("reproduce_fishcheva", _fishcheva_3),
-    "fishcheva_6": ("reproduce_fishcheva", _fishcheva_6),
-    "textcat": ("baseline_textcat", _textcat),
-    "spancat": ("baseline_spancat", _spancat),
+# By the name in the page: what makes the rows, and the files in metrics/ that it reads.
+TABLES: dict[str, tuple[Callable[..., Rows], Sequence[str]]] = {
+    "chow_2": (_chow_2, ["reproduce_chow"]),
+    "chow_3": (_chow_3, ["reproduce_chow"]),
+    "chow_4": (_chow_4, ["reproduce_chow"]),
+    "pkuseg": (_pkuseg, ["reproduce_pkuseg"]),
+    "fishcheva_1": (_fishcheva_1, ["reproduce_fishcheva"]),
+    "fishcheva_2": (_fishcheva_2, ["reproduce_fishcheva"]),
+    "fishcheva_learners": (_fishcheva_learners, ["reproduce_fishcheva"]),
+    "fishcheva_3": (_fishcheva_3, ["reproduce_fishcheva"]),
+    "fishcheva_6": (_fishcheva_6, ["reproduce_fishcheva"]),
+    "textcat": (_textcat, ["reproduce_baselines", "zh_editorials"]),
+    "spancat": (_spancat, ["reproduce_baselines", "ru_argmicro"]),
 }
 
 
@@ -165,8 +166,8 @@ def _macro_f(scores: dict[str, Any]) -> tuple[float, float]:
     return scores["macro_f"], scores["std"]
 
 
-def _epochs(scores: dict[str, Any]) -> str:
-    return ", ".join(map(str, scores["epochs"]))
+def _baseline(name: str, scores: dict[str, Any]) -> Sequence[Any]:
+    return name, _macro_f(scores), ", ".join(map(str, scores["epochs"]))
 
 
 def _pair(pair: str) -> str:
@@ -179,17 +180,26 @@ def _cell(value: Any) -> str:
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
+def _replace(page: str, marker: str, old: str, new: str) -> str:
+    """Replace what the pattern `old` matches under the line `<!-- marker -->`."""
+    line = f"<!-- {marker} -->\n"
+    page, count = re.subn(line + old, lambda _: line + new, page)
+    if count != 1:
+        raise ValueError(f"{PAGE} needs exactly one {line.strip()} block.")
+    return page
+
+
 def fill(page: str, folder: Path = METRICS) -> str:
-    """The page with a fresh table under each `<!-- table: NAME -->` line."""
-    for name, (file, make_rows) in TABLES.items():
-        header, *rows = make_rows(srsly.read_json(folder / f"{file}.json"))
+    """The page with fresh tables, and a fresh section on the transformers."""
+    for name, (make_rows, files) in TABLES.items():
+        header, *rows = make_rows(
+            *(srsly.read_json(folder / f"{f}.json") for f in files)
+        )
         lines = [header, ["---"] * len(header), *rows]
         table = "".join(f"| {' | '.join(map(_cell, line))} |\n" for line in lines)
-        marker = f"<!-- table: {name} -->\n"
-        page, count = re.subn(rf"{marker}(\|.*\n)*", marker + table, page)
-        if not count:
-            raise ValueError(f"{PAGE} has no line {marker.strip()}.")
-    return page
+        page = _replace(page, f"table: {name}", r"(\|.*\n)*", table)
+    section = trf_page.section(folder).strip() + "\n"
+    return _replace(page, "section: transformers", r"(.*\n)*?(?=<!-- end -->)", section)
 
 
 def main() -> None:

@@ -92,6 +92,18 @@ def test_failures_are_named_and_the_rest_is_analysed(analyze):
     assert result.status == 1 and [r["id"] for r in result.records] == ["z.txt"]
 
 
+def test_a_missing_file_gets_one_line(analyze):
+    assert analyze("a.txt") == (1, b"", "a.txt: no such file or directory\n")
+
+
+def test_big5_that_only_windows_writes_is_not_misread(analyze):
+    text = "我認為這裡的價格太高，每人要付€20，應該調整。"
+    path = write(Path("a.txt"), text.encode("cp950"))
+    assert "try cp950" in analyze(path, "--encoding", "gb18030").stderr
+    assert [r["text"] for r in analyze(path, *JSONL).records] in ([], [text])
+    assert analyze(path, "--encoding", "cp950", *JSONL).records[0]["text"] == text
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs links and named pipes")
 def test_links_and_pipes_in_a_folder(analyze):
     write(Path("in/a.txt"), RU)

@@ -190,6 +190,15 @@ def test_an_input_is_never_overwritten(analyze, output):
     assert source.read_text("utf-8") == "text\nДа.\n"
 
 
+def test_a_report_beside_its_articles_can_be_made_again(analyze):
+    write(Path("in/a.txt"), RU)
+    report = write(Path("in/report.html"), "old")
+    assert "is one of the inputs" in analyze("in", report, "-o", report).stderr
+    assert report.read_text("utf-8") == "old"
+    assert analyze("in", "-o", report).status == 0
+    assert "Трамвай" in report.read_text("utf-8")
+
+
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.html", "out.txt"])
 def test_an_interruption_leaves_the_earlier_result(analyze, table, monkeypatch, name):
     def interrupted(items):
@@ -207,5 +216,5 @@ def test_a_run_that_analyses_nothing_writes_nothing(analyze):
     result = analyze(
         write(Path("a.txt"), UKRAINIAN), "-o", write(Path("out.csv"), "old")
     )
-    assert result.stderr.endswith("0 documents analysed, 1 failed.\n")
+    assert result.status == 1 and "Wrote" not in result.stderr
     assert Path("out.csv").read_text() == "old"

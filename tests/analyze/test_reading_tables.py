@@ -166,3 +166,18 @@ def test_every_sheet_with_texts_is_read(tmp_path):
     assert len(notes) == 1 and notes[0].startswith("a.xlsx, sheet notes: passed over")
     places = [place for place, _ in read_table(path, expected=["text"]).rows]
     assert places == ["sheet may, row 2", "sheet june, row 2"]
+
+
+@pytest.mark.parametrize("name", ["text", "body"])
+def test_a_sheet_of_notes_gives_no_documents(tmp_path, name):
+    about = [["Описание"], ["Выгрузка сделана в июне по всем городским изданиям"]]
+    path = write_xlsx(tmp_path / "a.xlsx", about=about, may=[["id", name], [1, RU]])
+    notes = []
+    assert read(path, notes=notes) == [("1", RU, {})]
+    assert "sheet about: passed over" in notes[-1]
+    assert read(path, "Описание") == [("a.xlsx#about:1", about[1][0], {})]
+
+
+def test_outlets_are_not_taken_for_a_missing_text(tmp_path):
+    [failure] = read(write(tmp_path / "a.csv", "n,outlet,body\n1,Вести,\n2,Блог,\n"))
+    assert "--text-column" in failure.cause

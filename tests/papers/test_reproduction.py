@@ -40,6 +40,21 @@ def test_the_recorded_xgboost_is_close_to_the_papers(protocol, corpus, paper):
     assert runs[f"{protocol}/{corpus}/{corpus}/xgboost/all"]["macro_f"] >= paper - 0.02
 
 
+@pytest.mark.parametrize(
+    "baseline,default",
+    [
+        ("textcat_bow", "zh_editorials"),
+        ("textcat_ensemble", "zh_editorials"),
+        ("spancat", "ru_argmicro"),
+    ],
+)
+def test_the_recorded_defaults_beat_spacy_on_the_same_units(baseline, default):
+    theirs, ours = metrics("reproduce_baselines")[baseline], metrics(default)
+    for key in "units", "majority_baseline":
+        assert ours[key] == theirs[key]
+    assert ours["macro_f"] > theirs["macro_f"] > theirs["majority_baseline"]
+
+
 def test_steps_resume_and_run_again_when_their_inputs_change(tmp_path, capsys):
     assert Checkpoints(1, tmp_path).run("step", {"n": 1}, lambda: [1]) == [1]
     assert Checkpoints(1, tmp_path).run("step", {"n": 1}, lambda: [2]) == [1]
