@@ -35,7 +35,9 @@ def run_cases(nlp: Language, folder: Path = CASES) -> dict[str, Any]:
     failed = [case["id"] for case, doc in zip(cases, docs) if not passes(case, doc)]
     return {
         "passed": round(1 - len(failed) / len(cases), 4),
-        "never_argues_baseline": round(sum(not c["argues"] for c in cases) / len(cases), 4),
+        "never_argues_baseline": round(
+            sum(not c["argues"] for c in cases) / len(cases), 4
+        ),
         "cases": len(cases),
         "failed": failed,
     }
@@ -47,7 +49,9 @@ def main() -> None:
         "ru": load("ru"),
         "zh": load("zh"),
     }
-    write_metrics("behaviour", {name: run_cases(nlp) for name, nlp in pipelines.items()})
+    write_metrics(
+        "behaviour", {name: run_cases(nlp) for name, nlp in pipelines.items()}
+    )
 
 
 if __name__ == "__main__":

@@ -3,7 +3,14 @@
 import spacy
 
 from . import corpora
-from .protocols import blank_pipeline, editorial_folds, fit, outcomes, summarize, write_metrics
+from .protocols import (
+    blank_pipeline,
+    editorial_folds,
+    fit,
+    outcomes,
+    summarize,
+    write_metrics,
+)
 
 
 def main() -> None:

@@ -15,7 +15,9 @@ from .protocols import annotate, attrs_of, blank_pipeline, write_metrics
 from .recipes import report_leads
 
 
-def label_pairs(nlp: Language, docs: list[Doc], gold_units: bool) -> list[tuple[str, str]]:
+def label_pairs(
+    nlp: Language, docs: list[Doc], gold_units: bool
+) -> list[tuple[str, str]]:
     """Each gold sentence's label, and the predicted one that covers most of it."""
     pairs: list[tuple[str, str]] = []
     for example in annotate(nlp, docs, gold_units):
@@ -35,9 +37,13 @@ def native_scores(nlp: Language, docs: list[Doc], gold_units: bool) -> dict[str,
     return {
         "macro_f": round(macro_f(pairs), 4),
         "majority_baseline": round(macro_f((gold, majority) for gold, _ in pairs), 4),
-        "per_label": {k: round(v.fscore, 4) for k, v in per_label_scores(pairs).items()},
+        "per_label": {
+            k: round(v.fscore, 4) for k, v in per_label_scores(pairs).items()
+        },
         "units": len(pairs),
-        "report_error": called_argument([d for d in docs if attrs_of(d)["kind"] == "report"]),
+        "report_error": called_argument(
+            [d for d in docs if attrs_of(d)["kind"] == "report"]
+        ),
         "report_lead_error": called_argument(report_leads(docs)),
     }
 

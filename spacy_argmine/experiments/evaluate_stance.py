@@ -31,7 +31,9 @@ def main() -> None:
     for name in ("argmicro", "argmicro_topics"):
         folds = document_folds(name, test, train)
         write_metrics(f"ru_{name}", cross_validate(folds, opinions))
-    write_metrics("ru_argmicro_alone", cross_validate(document_folds("argmicro", test), []))
+    write_metrics(
+        "ru_argmicro_alone", cross_validate(document_folds("argmicro", test), [])
+    )
     essays = document_folds("persessays", corpora.persessays(nlp))
     write_metrics("ru_persessays", cross_validate(essays, []))
 

@@ -100,7 +100,9 @@ def fit(nlp: Language, docs: Iterable[Doc]) -> Language:
     return nlp
 
 
-def annotate(nlp: Language, docs: Iterable[Doc], gold_units: bool = True) -> list[Example]:
+def annotate(
+    nlp: Language, docs: Iterable[Doc], gold_units: bool = True
+) -> list[Example]:
     """Run a pipeline that sees the text and, if asked, the unit boundaries."""
     examples = as_examples(nlp, docs)
     if gold_units:
@@ -114,12 +116,16 @@ def outcomes(nlp: Language, docs: Iterable[Doc], fold: int = 0) -> Iterator[Outc
     """The results on gold units. Those that are context only are not scored."""
     for example in annotate(nlp, docs):
         key, attrs = key_of(example.reference), attrs_of(example.reference)
-        pairs = zip(example.reference.spans[key], example.predicted.spans[key], strict=True)
+        pairs = zip(
+            example.reference.spans[key], example.predicted.spans[key], strict=True
+        )
         for index, (gold, span) in enumerate(pairs):
             if gold.label_:
                 scores = span._.stance_scores or {"argumentative": span._.arg_score}
                 unit = attrs.get("paragraph", index)
-                yield Outcome(fold, attrs["doc_id"], unit, gold.label_, span.label_, scores)
+                yield Outcome(
+                    fold, attrs["doc_id"], unit, gold.label_, span.label_, scores
+                )
 
 
 def pro_against_opp(results: Iterable[Outcome]) -> list[Outcome]:
@@ -134,7 +140,9 @@ def pro_against_opp(results: Iterable[Outcome]) -> list[Outcome]:
 def summarize(results: Sequence[Outcome]) -> dict[str, Any]:
     """Macro-F1 as the mean over folds, beside always giving the commonest label."""
     majority = Counter(o.gold for o in results).most_common(1)[0][0]
-    folds = [[o for o in results if o.fold == n] for n in sorted({o.fold for o in results})]
+    folds = [
+        [o for o in results if o.fold == n] for n in sorted({o.fold for o in results})
+    ]
     scores = [macro_f((o.gold, o.predicted) for o in fold) for fold in folds]
     baselines = [macro_f((o.gold, majority) for o in fold) for fold in folds]
     return {

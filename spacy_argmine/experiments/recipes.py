@@ -28,7 +28,8 @@ def report_leads(docs: list[Doc]) -> list[Doc]:
             units = list(doc.spans[ADUS])[:REPORT_LEAD]
             lead = doc[: units[-1].end].as_doc()
             lead.spans[ADUS] = [
-                lead.char_span(unit.start_char, unit.end_char, unit.label_) for unit in units
+                lead.char_span(unit.start_char, unit.end_char, unit.label_)
+                for unit in units
             ]
             lead.spans[ADUS].attrs.update(attrs_of(doc))
             leads.append(lead)

@@ -74,7 +74,9 @@ def _phrases(
 def letter_ngrams(batch: Batch, n: int) -> Bag:
     """Runs of `n` letters inside a word, its two edges counting as letters."""
     text = " " + " ".join(map(word_key, batch.words)) + " "
-    codes = numpy.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype("uint64")
+    codes = numpy.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype(
+        "uint64"
+    )
     word_at = (codes == 32).cumsum() - 1
     count = max(0, len(codes) - n + 1)
     keys = codes[:count]
@@ -116,4 +118,6 @@ def each(bag: Bag, value: float) -> Terms:
 
 def damped(bag: Bag, scale: float, softness: float = 3.0) -> Terms:
     """Values that keep a unit's vector about as long as `scale`, whatever its size."""
-    return Terms(bag, (scale / numpy.sqrt(numpy.bincount(bag.rows) + softness))[bag.rows])
+    return Terms(
+        bag, (scale / numpy.sqrt(numpy.bincount(bag.rows) + softness))[bag.rows]
+    )

@@ -53,7 +53,9 @@ class Batch:
         self.stops = self.lengths.cumsum()
         self.firsts = self.stops - self.lengths
         self.unit_of_word = numpy.arange(self.size).repeat(self.lengths)
-        self.place_of_word = numpy.arange(len(self.words)) - self.firsts[self.unit_of_word]
+        self.place_of_word = (
+            numpy.arange(len(self.words)) - self.firsts[self.unit_of_word]
+        )
         self.doc_sizes = numpy.array([len(r) for r in self.ranges], dtype="int64")
         self.doc_firsts = self.doc_sizes.cumsum() - self.doc_sizes
         self.doc_of_unit = numpy.arange(len(X)).repeat(self.doc_sizes)
@@ -96,7 +98,11 @@ class Batch:
                         kept.append(match)
                         firsts.append(match.first - first + unit_first)
                         stops.append(min(match.stop, stop) - first + unit_first)
-        return kept, numpy.array(firsts, dtype="int64"), numpy.array(stops, dtype="int64")
+        return (
+            kept,
+            numpy.array(firsts, dtype="int64"),
+            numpy.array(stops, dtype="int64"),
+        )
 
     @cached_property
     def line_of_unit(self) -> numpy.ndarray:
@@ -115,7 +121,9 @@ class Batch:
         return numpy.where(inside, numpy.arange(self.size) + step, -1)
 
     def doc_slices(self) -> list[slice]:
-        return [slice(*pair) for pair in pairwise([*self.doc_firsts.tolist(), self.size])]
+        return [
+            slice(*pair) for pair in pairwise([*self.doc_firsts.tolist(), self.size])
+        ]
 
     def locate(
         self, firsts: numpy.ndarray, stops: numpy.ndarray

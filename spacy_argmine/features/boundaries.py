@@ -48,7 +48,10 @@ def cut_terms(batch: Batch, cuts: Cuts) -> list[Terms]:
     markers, categories = marker_bags(batch)
     marker, category = numpy.zeros((2, len(forms)), dtype="uint64")
     marker[markers.firsts], category[markers.firsts] = markers.keys, categories.keys
-    sizes = [_size(n) for n in (at - first, stop - at, at - cuts.previous, cuts.following - at)]
+    sizes = [
+        _size(n)
+        for n in (at - first, stop - at, at - cuts.previous, cuts.following - at)
+    ]
     mark, word = forms[at - 1], forms[at]
     combinations = [
         (mark,),

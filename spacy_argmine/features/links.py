@@ -32,7 +32,9 @@ class Pairs:
         self.opposes = numpy.array([label == "opp" for label in labels], dtype=bool)
         index, last = numpy.arange(batch.size), batch.size - 1
         before = numpy.maximum.accumulate(numpy.where(self.thesis, index, -1))
-        after = numpy.minimum.accumulate(numpy.where(self.thesis, index, last + 1)[::-1])[::-1]
+        after = numpy.minimum.accumulate(
+            numpy.where(self.thesis, index, last + 1)[::-1]
+        )[::-1]
         steps = [step for step in range(-REACH_BACK, REACH_AHEAD + 1) if step]
         options = numpy.column_stack(
             [
@@ -79,14 +81,21 @@ def pair_terms(pairs: Pairs) -> list[Terms]:
     )
     cues = Bag(*(field[cues.rows.argsort(kind="stable")] for field in cues))
     step = (pairs.targets - pairs.sources).clip(-2, 2) + 2
-    shape = mix(numpy.full(len(pairs), hash_name("shape"), "uint64"), step * 6 + pairs.kinds)
+    shape = mix(
+        numpy.full(len(pairs), hash_name("shape"), "uint64"), step * 6 + pairs.kinds
+    )
     rows = numpy.arange(len(pairs))
-    source, target = _cues_of(cues, pairs.sources, batch), _cues_of(cues, pairs.targets, batch)
+    source, target = (
+        _cues_of(cues, pairs.sources, batch),
+        _cues_of(cues, pairs.targets, batch),
+    )
     return [
         each(Bag(rows, shape, rows, rows), 1.0),
         each(source.salted("source step").salted(step[source.rows]), 0.3),
         each(source.salted("source kind").salted(pairs.kinds[source.rows]), 0.3),
-        each(target.salted("target").salted((step * 2 + pairs.attacks)[target.rows]), 0.2),
+        each(
+            target.salted("target").salted((step * 2 + pairs.attacks)[target.rows]), 0.2
+        ),
     ]
 
 
@@ -100,7 +109,9 @@ def _cues_of(cues: Bag, units: numpy.ndarray, batch: Batch) -> Bag:
 def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
     batch, sources, targets = pairs.batch, pairs.sources, pairs.targets
     shape, lines = profile.shape(batch), batch.line_of_unit
-    sentences = (1 - shape[:, 3:6].sum(axis=1)).cumsum() - (1 - shape[:, 3:6].sum(axis=1))
+    sentences = (1 - shape[:, 3:6].sum(axis=1)).cumsum() - (
+        1 - shape[:, 3:6].sum(axis=1)
+    )
     overlap = _shared_stems(pairs)
     scores = numpy.column_stack([logits[:, 0], overlap])
     turns = numpy.diff(pairs.opposes, prepend=False)
@@ -125,7 +136,10 @@ def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
             pairs.nearest_thesis,
             lines[sources] == lines[targets],
             sentences[sources] == sentences[targets],
-            *(pairs.between(flags) > 0 for flags in (pairs.thesis, pairs.opposes, ~pairs.opposes)),
+            *(
+                pairs.between(flags) > 0
+                for flags in (pairs.thesis, pairs.opposes, ~pairs.opposes)
+            ),
             unit[sources],
             unit[targets],
         ]
@@ -139,7 +153,9 @@ def _shared_stems(pairs: Pairs) -> numpy.ndarray:
     known = stems * size + units  # sorted, as content_stems promises
     counts, spread = numpy.bincount(units, minlength=size), numpy.bincount(stems)
     by_unit = stems[units.argsort(kind="stable")]
-    rows, picked = profile.ranges((counts.cumsum() - counts)[pairs.sources], counts[pairs.sources])
+    rows, picked = profile.ranges(
+        (counts.cumsum() - counts)[pairs.sources], counts[pairs.sources]
+    )
     wanted = by_unit[picked] * size + pairs.targets[rows]
     found = numpy.append(known, -1)[known.searchsorted(wanted)] == wanted
     weights = found / numpy.maximum(spread[by_unit[picked]] - 1, 1)

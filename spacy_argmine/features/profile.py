@@ -33,7 +33,9 @@ def _runs(groups: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
     return sizes.cumsum() - sizes, sizes
 
 
-def ranges(firsts: numpy.ndarray, sizes: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
+def ranges(
+    firsts: numpy.ndarray, sizes: numpy.ndarray
+) -> tuple[numpy.ndarray, numpy.ndarray]:
     """Every index in each of several ranges, as (the range's number, the index)."""
     rows = numpy.arange(len(sizes)).repeat(sizes)
     return rows, numpy.arange(len(rows)) + (firsts + sizes - sizes.cumsum())[rows]
@@ -108,7 +110,9 @@ def marker_categories(batch: Batch) -> tuple[numpy.ndarray, numpy.ndarray]:
     columns = {name: i for i, name in enumerate(batch.lexicon.categories)}
     present = numpy.zeros((2, batch.size, len(columns)))
     later = (batch.place_of_word[firsts] >= OPENING_WORDS).astype("int64")
-    present[later, batch.unit_of_word[firsts], [columns[m.category] for m in matches]] = 1
+    present[
+        later, batch.unit_of_word[firsts], [columns[m.category] for m in matches]
+    ] = 1
     return present[0], present[1]
 
 
@@ -135,7 +139,9 @@ def topicality(batch: Batch) -> numpy.ndarray:
     first_unit = units[counts.cumsum() - counts][stems]
     last_unit = units[counts.cumsum() - 1][stems]
     size = batch.doc_sizes[batch.doc_of_unit[units]]
-    follows = (numpy.diff(stems, prepend=-1) == 0) & (numpy.diff(units, prepend=-1) == 1)
+    follows = (numpy.diff(stems, prepend=-1) == 0) & (
+        numpy.diff(units, prepend=-1) == 1
+    )
     per_stem = [
         others > 0,
         others / size,
@@ -146,7 +152,9 @@ def topicality(batch: Batch) -> numpy.ndarray:
         follows,
     ]
     totals = numpy.bincount(units, minlength=batch.size) + 2
-    shares = numpy.column_stack([numpy.bincount(units, v, batch.size) / totals for v in per_stem])
+    shares = numpy.column_stack(
+        [numpy.bincount(units, v, batch.size) / totals for v in per_stem]
+    )
     central = shares[:, 1:3]
     relative = central / (group_max(batch.doc_of_unit, central) + 1e-6)
     return numpy.column_stack([2 * shares, relative])

@@ -26,10 +26,17 @@ def own_terms(batch: Batch) -> list[Terms]:
         damped(words, 0.7),
         damped(letter_ngrams(batch, 4), 1.0, 10),
         damped(ngrams(batch, batch.stems, 2, "stems"), 0.6),
-        damped(join(ngrams(batch, batch.endings, n, f"endings {n}") for n in (1, 2)), 0.6),
+        damped(
+            join(ngrams(batch, batch.endings, n, f"endings {n}") for n in (1, 2)), 0.6
+        ),
         each(join([markers, categories]), 0.25),
-        each(join([markers.select(early), categories.select(early)]).salted("early"), 0.25),
-        each(join(opening(batch, batch.forms, n, f"opening {n}") for n in (1, 2)), 0.25),
+        each(
+            join([markers.select(early), categories.select(early)]).salted("early"),
+            0.25,
+        ),
+        each(
+            join(opening(batch, batch.forms, n, f"opening {n}") for n in (1, 2)), 0.25
+        ),
         each(closing(batch, batch.forms, 1, "closing"), 0.25),
     ]
 
@@ -55,7 +62,9 @@ def dense_features(batch: Batch, beliefs: numpy.ndarray) -> numpy.ndarray:
             beliefs,
             beliefs - top,
             beliefs == top,
-            profile.group_mean(docs, numpy.hstack([beliefs, early + later, shape[:, 8:]])),
+            profile.group_mean(
+                docs, numpy.hstack([beliefs, early + later, shape[:, 8:]])
+            ),
             profile.group_mean(lines, beliefs),
             profile.running_mean(batch, beliefs, 4),
             *(profile.shifted(batch, nearby, step) for step in (-1, 1)),

@@ -23,12 +23,17 @@ def find_evidence(
     evidence: list[list[Evidence]] = [[] for _ in range(batch.size)]
     if not len(firsts):
         return evidence
-    totals, units = numpy.add.reduceat(weights, firsts).round(4), batch.unit_of_word[firsts]
+    totals, units = (
+        numpy.add.reduceat(weights, firsts).round(4),
+        batch.unit_of_word[firsts],
+    )
     order = numpy.lexsort((-abs(totals), units))
     rank = numpy.arange(len(order)) - units.searchsorted(units)
     best = order[(rank < MAX_PIECES) & (totals[order] != 0)]
     for unit, weight, (text, start, end) in zip(
-        units[best].tolist(), totals[best].tolist(), batch.locate(firsts[best], stops[best])
+        units[best].tolist(),
+        totals[best].tolist(),
+        batch.locate(firsts[best], stops[best]),
     ):
         evidence[unit].append(
             {"start": start, "end": end, "text": text[start:end], "weight": weight}
@@ -57,7 +62,9 @@ def _piece_starts(batch: Batch, weights: numpy.ndarray) -> numpy.ndarray:
     units = batch.unit_of_word
     typical = numpy.bincount(units, abs(weights), batch.size) / (batch.lengths + 1e-9)
     pull = numpy.sign(weights) * (abs(weights) > typical[units]) * (batch.letters > 0)
-    opens = (numpy.diff(pull, prepend=0) != 0) | (pull == 0) | (batch.place_of_word == 0)
+    opens = (
+        (numpy.diff(pull, prepend=0) != 0) | (pull == 0) | (batch.place_of_word == 0)
+    )
     positions = numpy.arange(len(weights))
     run_start = numpy.maximum.accumulate(positions * opens)
     opens = (positions - run_start) % _MAX_PIECE_WORDS == 0

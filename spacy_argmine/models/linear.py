@@ -62,7 +62,9 @@ class LinearTrainer:
         self.buckets = numpy.flatnonzero(counts > (len(groups) >= _FEW_EXAMPLES))
         self.matrix = matrix[:, self.buckets]
         rarity = 1 + numpy.log((1 + len(groups)) / (1 + counts[self.buckets]))
-        self.rarity = rarity / rarity[self.matrix.indices].mean() if len(rarity) else rarity
+        self.rarity = (
+            rarity / rarity[self.matrix.indices].mean() if len(rarity) else rarity
+        )
         first_family = numpy.zeros(2**BITS, dtype="int8")
         for number, terms in reversed(list(enumerate(families))):
             first_family[terms.bag.buckets()] = number
@@ -89,7 +91,9 @@ class LinearTrainer:
                 logits[held_out, column] = matrix @ weights + bias
         return logits
 
-    def _fit_head(self, head: Head, allowed: numpy.ndarray) -> tuple[numpy.ndarray, float]:
+    def _fit_head(
+        self, head: Head, allowed: numpy.ndarray
+    ) -> tuple[numpy.ndarray, float]:
         rows = allowed & (head.targets != UNKNOWN)
         targets, matrix = head.targets[rows], self.matrix[rows]
         if len(set(targets.tolist())) < 2:
@@ -97,7 +101,9 @@ class LinearTrainer:
             return numpy.zeros(len(self.buckets)), float(numpy.log(odds))
         scale = self.rarity * (head.families is None or self.family < head.families)
         if head.contrast:
-            scale = scale * _contrast(matrix, targets, self.weights[rows]) ** head.contrast
+            scale = (
+                scale * _contrast(matrix, targets, self.weights[rows]) ** head.contrast
+            )
         matrix.data *= scale[matrix.indices]
         matrix.eliminate_zeros()
         learner = import_extra("sklearn.linear_model", "train").LogisticRegression(
@@ -113,7 +119,9 @@ class LinearTrainer:
         return learner.coef_[0] * scale, float(learner.intercept_[0])
 
 
-def _contrast(matrix: Any, targets: numpy.ndarray, weights: numpy.ndarray) -> numpy.ndarray:
+def _contrast(
+    matrix: Any, targets: numpy.ndarray, weights: numpy.ndarray
+) -> numpy.ndarray:
     """How unevenly the two classes use each feature; 1 on average."""
     present = matrix.sign().T
     yes, no = (present @ (weights * (targets == value)) for value in (1, 0))

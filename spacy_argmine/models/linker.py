@@ -12,7 +12,6 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..annotations import ATTACKS, Relation
-from ..features.batch import Batch
 from ..features.links import Argument, Pairs, pair_features, pair_terms
 from ..features.profile import group_max
 from ..text.view import Units
@@ -56,12 +55,23 @@ class LinkerEstimator(LexicalEstimator):
         network = None
         if linked.sum() >= _MIN_RELATIONS_FOR_NETWORK and not linked[asked].all():
             features = pair_features(pairs, trainer.held_out_logits(heads[:1]))[asked]
-            network = fit_network(features, linked[asked], numpy.ones(len(features)), **{"width": 16, "members": 2, "epochs": 6, **P["net"]})
-        return {"lexicon": batch.lexicon.source, "linear": trainer.fit(heads), "network": network}
+            network = fit_network(
+                features,
+                linked[asked],
+                numpy.ones(len(features)),
+                **{"width": 16, "members": 2, "epochs": 6, **P["net"]},
+            )
+        return {
+            "lexicon": batch.lexicon.source,
+            "linear": trainer.fit(heads),
+            "network": network,
+        }
 
     def predict(self, X: Sequence[Argument]) -> list[list[Relation]]:
         relations: list[list[Relation]] = [[] for _ in X]
-        if not any(label in ("pro", "opp") for argument in X for label in argument.labels):
+        if not any(
+            label in ("pro", "opp") for argument in X for label in argument.labels
+        ):
             return relations
         units, labels, indices = _arguing(X)
         pairs = Pairs(self.read(units), labels)
@@ -69,7 +79,9 @@ class LinkerEstimator(LexicalEstimator):
         scores = logits[:, 0]
         if self.state["network"] is not None:
             features = pair_features(pairs, logits[:, :1])
-            scores = network_logits(self.state["network"], features)[:, 1].astype("float64")
+            scores = network_logits(self.state["network"], features)[:, 1].astype(
+                "float64"
+            )
         powers = numpy.exp(scores - group_max(pairs.sources, scores))
         shares = powers / numpy.bincount(pairs.sources, powers)[pairs.sources]
         rows = best_forest(pairs.sources, pairs.targets, scores)
@@ -80,7 +92,9 @@ class LinkerEstimator(LexicalEstimator):
             _types(pairs, rows, logits[rows]),
             shares[rows].astype("float32").tolist(),
         ):
-            relations[doc].append({"source": source, "target": target, "type": type_, "score": score})
+            relations[doc].append(
+                {"source": source, "target": target, "type": type_, "score": score}
+            )
         return relations
 
 
@@ -95,15 +109,23 @@ def _arguing(X: Sequence[Argument]) -> tuple[list[Units], list[str], numpy.ndarr
     return units, labels, numpy.array(indices, dtype="int64")
 
 
-def _gold_types(pairs: Pairs, indices: numpy.ndarray, Y: Sequence[list[Relation]]) -> numpy.ndarray:
+def _gold_types(
+    pairs: Pairs, indices: numpy.ndarray, Y: Sequence[list[Relation]]
+) -> numpy.ndarray:
     """Each candidate's type; empty where it is no gold relation."""
     gold = {
         (doc, relation["source"], relation["target"]): relation["type"]
         for doc, relations in enumerate(Y)
         for relation in relations
     }
-    keys = pairs.batch.doc_of_unit[pairs.sources], indices[pairs.sources], indices[pairs.targets]
-    return numpy.array([gold.get(key, "") for key in zip(*(k.tolist() for k in keys))], "U3")
+    keys = (
+        pairs.batch.doc_of_unit[pairs.sources],
+        indices[pairs.sources],
+        indices[pairs.targets],
+    )
+    return numpy.array(
+        [gold.get(key, "") for key in zip(*(k.tolist() for k in keys))], "U3"
+    )
 
 
 def _types(pairs: Pairs, rows: numpy.ndarray, logits: numpy.ndarray) -> list[str]:

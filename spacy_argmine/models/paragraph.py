@@ -26,12 +26,19 @@ class ParagraphEstimator(LexicalEstimator):
     def fit(self, X: Sequence[Units], Y: Gold) -> dict[str, Any]:
         batch = training_batch(X)
         known = Y.classes != CONTEXT
-        heads = [Head(numpy.where(known, Y.classes == 0, UNKNOWN), STRENGTH, contrast=CONTRAST)]
+        heads = [
+            Head(
+                numpy.where(known, Y.classes == 0, UNKNOWN), STRENGTH, contrast=CONTRAST
+            )
+        ]
         groups = Y.groups[batch.doc_of_unit]
         trainer = LinearTrainer(paragraph_terms(batch), groups, numpy.ones(batch.size))
         slope, shift, threshold = 1.0, 0.0, 0.5
         if numpy.bincount(Y.classes[known]).min() >= _MIN_TO_CALIBRATE:
-            logits, argues = trainer.held_out_logits(heads)[known], Y.classes[known] == 0
+            logits, argues = (
+                trainer.held_out_logits(heads)[known],
+                Y.classes[known] == 0,
+            )
             learner = import_extra("sklearn.linear_model", "train").LogisticRegression()
             learner.fit(logits, argues)
             if learner.coef_.item() > 0:
@@ -50,7 +57,9 @@ class ParagraphEstimator(LexicalEstimator):
         argues = sigmoid(self.state["slope"] * logits + self.state["shift"])
         return numpy.hstack([argues, 1 - argues]).astype("float32")
 
-    def explain(self, X: Sequence[Units], chosen: numpy.ndarray) -> list[list[Evidence]]:
+    def explain(
+        self, X: Sequence[Units], chosen: numpy.ndarray
+    ) -> list[list[Evidence]]:
         batch = self.read(X)
         signs = numpy.where(chosen == 0, 1.0, -1.0)[:, None] * self.state["slope"]
         return find_evidence(batch, paragraph_terms(batch), self._heads, signs)
@@ -58,4 +67,6 @@ class ParagraphEstimator(LexicalEstimator):
 
 @registry.architectures("spacy_argmine.ParagraphModel.v1")
 def build_paragraph_model() -> Model:
-    return wrap_estimator("argmine_paragraph", ParagraphEstimator(), bundled="paragraph")
+    return wrap_estimator(
+        "argmine_paragraph", ParagraphEstimator(), bundled="paragraph"
+    )

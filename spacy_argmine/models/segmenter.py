@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy
@@ -37,7 +36,9 @@ class SegmenterEstimator(LexicalEstimator):
         threshold = 0.0
         if (targets == 1).sum() >= _MIN_CUTS_TO_TUNE:
             known = targets != UNKNOWN
-            threshold = _best_threshold(trainer.held_out_logits(heads)[known, 0], targets[known])
+            threshold = _best_threshold(
+                trainer.held_out_logits(heads)[known, 0], targets[known]
+            )
         return {
             "lexicon": batch.lexicon.source,
             "linear": trainer.fit(heads),
@@ -49,7 +50,9 @@ class SegmenterEstimator(LexicalEstimator):
         cuts = candidate_cuts(batch)
         logits = self._heads.logits(cut_terms(batch, cuts), len(cuts.words))[:, 0]
         words = _apart(cuts.words, logits, logits > self.state["threshold"])
-        edges = [[offset for bounds in units.bounds for offset in bounds] for units in X]
+        edges = [
+            [offset for bounds in units.bounds for offset in bounds] for units in X
+        ]
         for doc, (_, _, end), (_, start, _) in zip(
             batch.doc_of_unit[batch.unit_of_word[words]].tolist(),
             batch.locate(words - 1, words),
@@ -86,10 +89,14 @@ def _best_threshold(logits: numpy.ndarray, targets: numpy.ndarray) -> float:
     """The one with the best F1."""
     options = numpy.linspace(-2.5, 1.0, 15)
     chosen = logits > options[:, None]
-    return float(options[(chosen @ targets / (chosen.sum(axis=1) + targets.sum())).argmax()])
+    return float(
+        options[(chosen @ targets / (chosen.sum(axis=1) + targets.sum())).argmax()]
+    )
 
 
-def _apart(words: numpy.ndarray, logits: numpy.ndarray, wanted: numpy.ndarray) -> numpy.ndarray:
+def _apart(
+    words: numpy.ndarray, logits: numpy.ndarray, wanted: numpy.ndarray
+) -> numpy.ndarray:
     """Of two cuts with hardly anything between them, only the likelier."""
     kept: list[tuple[int, float]] = []
     for word, logit in zip(words[wanted].tolist(), logits[wanted].tolist()):
@@ -102,4 +109,6 @@ def _apart(words: numpy.ndarray, logits: numpy.ndarray, wanted: numpy.ndarray) -
 
 @registry.architectures("spacy_argmine.SegmenterModel.v1")
 def build_segmenter_model() -> Model:
-    return wrap_estimator("argmine_segmenter", SegmenterEstimator(), bundled="segmenter")
+    return wrap_estimator(
+        "argmine_segmenter", SegmenterEstimator(), bundled="segmenter"
+    )

@@ -18,7 +18,7 @@ from ..text.view import Units
 from .estimator import CONTEXT, Gold, wrap_estimator
 from .evidence import find_evidence
 from .lexical import LexicalEstimator, training_batch, version_weights
-from .linear import UNKNOWN, Head, LinearTrainer, sigmoid
+from .linear import UNKNOWN, Head, LinearTrainer
 from .network import fit_network, network_logits, softmax
 
 MCL, PRO, OPP, NEUT = range(len(STANCE_LABELS))
@@ -49,7 +49,9 @@ class StanceEstimator(LexicalEstimator):
             features = _features(batch, trainer.held_out_logits(heads))
             classes, weights = Y.classes[known], weights[known]
             # Rare labels count for more, which is what macro-F1 rewards.
-            weights = weights * numpy.bincount(classes, weights)[classes] ** -P["balance"]
+            weights = (
+                weights * numpy.bincount(classes, weights)[classes] ** -P["balance"]
+            )
             network = fit_network(features[known], classes, weights, **P["net"])
         return {
             "lexicon": batch.lexicon.source,
@@ -70,7 +72,9 @@ class StanceEstimator(LexicalEstimator):
             logits = network_logits(self.state["network"], _features(batch, logits))
         return softmax(logits).astype("float32")
 
-    def explain(self, X: Sequence[Units], chosen: numpy.ndarray) -> list[list[Evidence]]:
+    def explain(
+        self, X: Sequence[Units], chosen: numpy.ndarray
+    ) -> list[list[Evidence]]:
         batch = self.read(X)
         signs = _SIGNS[self.state["columns"]][chosen]
         return find_evidence(batch, own_terms(batch), self._heads, signs)

@@ -40,7 +40,9 @@ def _stuck(parents: dict[int, int]) -> set[int]:
     return {unit for unit, stuck in verdicts.items() if stuck}
 
 
-def _tangles(stuck: set[int], edges: Sequence[tuple[int, int, float]]) -> list[list[int]]:
+def _tangles(
+    stuck: set[int], edges: Sequence[tuple[int, int, float]]
+) -> list[list[int]]:
     """The candidates of stuck units, in groups that can't form a cycle together."""
     if not stuck:
         return []
@@ -72,6 +74,8 @@ def _solve(rows: list[int], edges: Sequence[tuple[int, int, float]]) -> dict[int
     graph = networkx.DiGraph()
     for row in rows:
         source, target, score = edges[row]
-        graph.add_edge(target if target in units else _ROOT, source, weight=score, row=row)
+        graph.add_edge(
+            target if target in units else _ROOT, source, weight=score, row=row
+        )
     tree = networkx.maximum_spanning_arborescence(graph.copy())
     return {child: graph[parent][child]["row"] for parent, child in tree.edges}
