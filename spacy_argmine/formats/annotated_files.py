@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import cast
 
 from ..text.encoding import decode
 from . import arggraph, brat, jsonl, lcmc, unit_table
@@ -131,8 +132,8 @@ def _walk(folder: File) -> Iterator[File]:
 
 
 def _sibling(file: File, suffix: str) -> File | None:
-    stem = PurePath(file.name).stem
-    names = (file.parent / (stem + end) for end in (suffix, suffix.upper()))
+    folder, stem = cast(File, file.parent), PurePath(file.name).stem
+    names = (folder / (stem + end) for end in (suffix, suffix.upper()))
     return next((sibling for sibling in names if sibling.exists()), None)
 
 
