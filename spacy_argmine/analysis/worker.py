@@ -90,11 +90,11 @@ class _Pipeline:
         self._most_words = len(nlp.vocab) + MAX_NEW_WORDS
 
     def _forget_words(self) -> None:
-        if len(self.nlp.tokenizer.vocab) <= self._most_words:  # type: ignore[attr-defined]
+        if len(self.nlp.make_doc("").vocab) <= self._most_words:
             return
         if self.settings.model is None:
             # The default components read only the Doc, which has its tokenizer's words.
-            self.nlp.tokenizer = spacy.blank(self.nlp.lang).tokenizer
+            self.nlp.tokenizer = spacy.blank(str(self.nlp.lang)).tokenizer
         else:
             # Other components keep vectors and labels in the vocabulary.
             self._load()

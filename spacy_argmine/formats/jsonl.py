@@ -82,10 +82,10 @@ def _items(
     for i, item in enumerate(record[section]):
         place = f"{section}[{i}]"
         for name in numbers:
-            value = item.get(name) if isinstance(item, dict) else None
+            value: Any = item.get(name) if isinstance(item, dict) else None
             if type(value) not in (int, float) or value % 1 != 0:
                 raise graph.error(place, f"expected a whole number under '{name}'.")
-            item[name] = int(value)  # type: ignore[arg-type]
+            item[name] = int(value)
         yield place, item
 
 
