@@ -4,6 +4,7 @@ import spacy
 
 from . import corpora
 from .protocols import (
+    Outcome,
     blank_pipeline,
     editorial_folds,
     fit,
@@ -19,7 +20,7 @@ def main() -> None:
     # The further labels are for other categories than B, so they add no test unit.
     lcmc = corpora.lcmc_paragraphs(reader) + corpora.lcmc_paragraphs(reader, extra=True)
     own = corpora.own_texts(reader)
-    results = []
+    results: list[Outcome] = []
     for number, fold in enumerate(editorial_folds(lcmc)):
         results += outcomes(fit(nlp, fold.train + own), fold.test, number)
     write_metrics("zh_editorials", summarize(results))

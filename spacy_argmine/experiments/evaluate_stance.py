@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 from . import corpora, recipes
 from .protocols import (
     Fold,
+    Outcome,
     blank_pipeline,
     document_folds,
     fit,
@@ -18,7 +19,7 @@ from .protocols import (
 
 def cross_validate(folds: list[Fold], extra: list[Doc]) -> dict[str, object]:
     nlp = blank_pipeline("ru", "adu_stance_classifier")
-    results = []
+    results: list[Outcome] = []
     for number, fold in enumerate(folds):
         results += outcomes(fit(nlp, fold.train + extra), fold.test, number)
     return summarize(pro_against_opp(results))

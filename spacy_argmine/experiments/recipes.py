@@ -1,7 +1,7 @@
 """What the bundled weights learn from. PersEssays is in none of these."""
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..annotations import ADUS
 from . import corpora
@@ -28,8 +28,7 @@ def report_leads(docs: list[Doc]) -> list[Doc]:
             units = list(doc.spans[ADUS])[:REPORT_LEAD]
             lead = doc[: units[-1].end].as_doc()
             lead.spans[ADUS] = [
-                lead.char_span(unit.start_char, unit.end_char, unit.label_)
-                for unit in units
+                Span(lead, unit.start, unit.end, unit.label_) for unit in units
             ]
             lead.spans[ADUS].attrs.update(attrs_of(doc))
             leads.append(lead)

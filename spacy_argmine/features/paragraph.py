@@ -1,6 +1,5 @@
 """Features of a paragraph, for telling whether it argues."""
 
-
 from .bags import Terms, closing, damped, each, marker_bags, ngrams, opening
 from .batch import Batch
 

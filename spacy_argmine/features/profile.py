@@ -50,7 +50,9 @@ def shifted(batch: Batch, values: numpy.ndarray, step: int) -> numpy.ndarray:
 def running_mean(batch: Batch, values: numpy.ndarray, reach: int) -> numpy.ndarray:
     """The mean over the units up to `reach` places away."""
     padded = numpy.column_stack([values, numpy.ones(batch.size)])
-    sums = sum(shifted(batch, padded, step) for step in range(-reach, reach + 1))
+    sums = sum(
+        (shifted(batch, padded, s) for s in range(-reach, reach + 1) if s), padded
+    )
     return sums[:, :-1] / sums[:, -1:]
 
 

@@ -24,7 +24,9 @@ from .trees import best_forest
 _MIN_RELATIONS_FOR_NETWORK = 150
 # The columns of the linear heads after the first, which asks "is this the target?".
 _TYPE_COLUMNS = {"und": 1, "add": 2, "exa": 3}
-P = dict(c=1.0, net={}, tb=0.5)
+_STRENGTH = 1.0
+# add and exa are rare, so they are chosen at odds a little below even.
+_RARE_TYPE_LOGIT = -0.5
 
 
 class LinkerEstimator(LexicalEstimator):
@@ -42,7 +44,7 @@ class LinkerEstimator(LexicalEstimator):
         asked = numpy.bincount(pairs.sources, linked)[pairs.sources] > 0
         on_premise = linked & ~pairs.thesis[pairs.targets]
         heads = [
-            Head(numpy.where(where, yes, UNKNOWN), P["c"])
+            Head(numpy.where(where, yes, UNKNOWN), _STRENGTH)
             for yes, where in [
                 (linked, asked),
                 (types == "und", on_premise & numpy.isin(types, ATTACKS)),
@@ -59,7 +61,9 @@ class LinkerEstimator(LexicalEstimator):
                 features,
                 linked[asked],
                 numpy.ones(len(features)),
-                **{"width": 16, "members": 2, "epochs": 6, **P["net"]},
+                width=16,
+                members=2,
+                epochs=6,
             )
         return {
             "lexicon": batch.lexicon.source,
@@ -132,7 +136,7 @@ def _types(pairs: Pairs, rows: numpy.ndarray, logits: numpy.ndarray) -> list[str
     attacks, on_premise = pairs.attacks[rows], ~pairs.thesis[pairs.targets[rows]]
     und, add, exa = (logits[:, _TYPE_COLUMNS[name]] for name in ("und", "add", "exa"))
     joins = numpy.zeros(pairs.batch.size, dtype=bool)
-    joins[pairs.sources[rows]] = ~attacks & on_premise & (add > -P["tb"])
+    joins[pairs.sources[rows]] = ~attacks & on_premise & (add > _RARE_TYPE_LOGIT)
     # A unit that joins a relation has none of its own to be joined or undercut.
     has_relation = on_premise & ~joins[pairs.targets[rows]]
     return numpy.select(
@@ -140,9 +144,9 @@ def _types(pairs: Pairs, rows: numpy.ndarray, logits: numpy.ndarray) -> list[str
             attacks & has_relation & (und > 0),
             attacks,
             joins[pairs.sources[rows]] & has_relation,
-            exa > -P["tb"],
+            exa > _RARE_TYPE_LOGIT,
         ],
-        ["und", "reb", "add", "exa"],
+        list(numpy.array(["und", "reb", "add", "exa"])),
         "sup",
     ).tolist()
 

@@ -20,7 +20,7 @@ GoldUnits = list[tuple[int, int, str]]  # start, end, label
 
 _MIN_UNIT_WORDS = 3
 _MIN_CUTS_TO_TUNE = 30
-P = dict(c=2.0, contrast=0.0)
+_STRENGTH = 2.0
 
 
 class SegmenterEstimator(LexicalEstimator):
@@ -32,7 +32,7 @@ class SegmenterEstimator(LexicalEstimator):
         targets = _targets(batch, cuts, Y)
         docs = batch.doc_of_unit[batch.unit_of_word[cuts.words]]
         trainer = LinearTrainer(cut_terms(batch, cuts), docs, numpy.ones(len(docs)))
-        heads = [Head(targets, P["c"], contrast=P["contrast"])]
+        heads = [Head(targets, _STRENGTH)]
         threshold = 0.0
         if (targets == 1).sum() >= _MIN_CUTS_TO_TUNE:
             known = targets != UNKNOWN
@@ -77,7 +77,7 @@ def _targets(batch: Batch, cuts: Cuts, Y: Sequence[GoldUnits]) -> numpy.ndarray:
         batch.locate(cuts.words, cuts.words + 1),
     ):
         left, right = unit_at(doc, before), unit_at(doc, after)
-        # Text that doesn't argue is never cut by annotators, whatever its syntax.
+        # The corpora never cut text that doesn't argue, whatever its syntax.
         if left == right and (left is None or Y[doc][left][2] == "neut"):
             targets.append(UNKNOWN)
         else:

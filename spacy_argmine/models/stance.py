@@ -28,7 +28,8 @@ _SIGNS = numpy.array(
 )
 # With fewer, held-out answers are too noisy for the network to learn from.
 _MIN_UNITS_FOR_NETWORK, _MIN_TEXTS_FOR_NETWORK = 150, 10
-P = dict(c=2.0, contrast=0.5, balance=0.5, net={}, chain=1)
+_STRENGTH, _CONTRAST = 2.0, 0.5
+_BALANCE = 0.5
 
 
 class StanceEstimator(LexicalEstimator):
@@ -49,10 +50,8 @@ class StanceEstimator(LexicalEstimator):
             features = _features(batch, trainer.held_out_logits(heads))
             classes, weights = Y.classes[known], weights[known]
             # Rare labels count for more, which is what macro-F1 rewards.
-            weights = (
-                weights * numpy.bincount(classes, weights)[classes] ** -P["balance"]
-            )
-            network = fit_network(features[known], classes, weights, **P["net"])
+            weights = weights * numpy.bincount(classes, weights)[classes] ** -_BALANCE
+            network = fit_network(features[known], classes, weights)
         return {
             "lexicon": batch.lexicon.source,
             "linear": trainer.fit(heads),
@@ -82,7 +81,7 @@ class StanceEstimator(LexicalEstimator):
 
 def _heads(batch: Batch, stances: numpy.ndarray, own_families: int) -> list[Head]:
     def head(yes: numpy.ndarray, asked: numpy.ndarray, families: int | None) -> Head:
-        return Head(numpy.where(asked, yes, UNKNOWN), P["c"], families, P["contrast"])
+        return Head(numpy.where(asked, yes, UNKNOWN), _STRENGTH, families, _CONTRAST)
 
     known = stances != CONTEXT
     argues = known & (stances != NEUT)
@@ -100,7 +99,7 @@ def _heads(batch: Batch, stances: numpy.ndarray, own_families: int) -> list[Head
 
 
 def _features(batch: Batch, logits: numpy.ndarray) -> numpy.ndarray:
-    sides = _chain(batch, logits[:, 4], logits[:, 5]) * P["chain"]
+    sides = _chain(batch, logits[:, 4], logits[:, 5])
     thesis = logits[:, 2] - numpy.logaddexp(0, -logits[:, 0])
     return dense_features(batch, numpy.column_stack([logits, sides, thesis]))
 

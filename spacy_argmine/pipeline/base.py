@@ -39,7 +39,11 @@ class ArgminePipe(TrainablePipe):
         self.spans_key = spans_key
         self.scorer = scorer
         # Only what training decides: settings come from the pipeline's config.
-        self.cfg = {"format_version": FORMAT_VERSION, "labels": [], "fitted": False}
+        self.cfg: dict[str, Any] = {
+            "format_version": FORMAT_VERSION,
+            "labels": [],
+            "fitted": False,
+        }
         self._fitted_texts: set[int] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -40,7 +40,11 @@ class MarkerMatcher(Pipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._lexicon().categories
+        # spaCy reads the labels before it loads a saved pipeline's own lexicon.
+        try:
+            return compile_lexicon(self._read_source()).categories
+        except FileNotFoundError:
+            return ()
 
     def _read_source(self) -> str:
         if self._source is None:

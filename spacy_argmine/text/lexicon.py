@@ -32,6 +32,7 @@ _TRANSPARENT = {
 }
 # Here the negator's character only ends another word: 特别需要, 所有应该.
 _FALSE_NEGATORS = {"特别", "个别", "分别", "区别", "类别", "级别", "性别", "差别", "告别", "识别", "是非", "南非", "莫不", "无不", "淹没", "沉没"}  # fmt: skip
+_COMMAS = ",，、"
 _ENTRY = ""  # the trie's key for "an entry ends here"; no word is empty
 
 
@@ -54,9 +55,12 @@ class Lexicon:
             categories[category] = True
             for form in forms:
                 node = self._trie
-                for word in split_words(normalize(form)):
+                words = split_words(normalize(form))
+                for word in words:
                     node = node.setdefault(word, {})
-                node[_ENTRY] = (forms[0], category)
+                # A final comma must be in the text, but is no part of the marker.
+                size = len(words) - (len(words) > 1 and form[-1] in _COMMAS)
+                node[_ENTRY] = (forms[0].rstrip(_COMMAS) or forms[0], category, size)
         self.categories = tuple(c for c in categories if c != NOT_A_MARKER)
 
     def find(self, view: TextView) -> list[Match]:
@@ -83,7 +87,7 @@ class Lexicon:
                 at += 1
             if entry is not None and entry[1] != NOT_A_MARKER:
                 negated = _is_negated(words[max(begin, first - 3) : first])
-                yield Match(first, free, entry[0], entry[1], negated)
+                yield Match(first, first + entry[2], entry[0], entry[1], negated)
 
 
 def _is_negated(before: list[str]) -> bool:

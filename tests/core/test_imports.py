@@ -1,0 +1,59 @@
+"""Imports point one way, and importing the package only registers names."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import spacy_argmine
+
+PACKAGE = Path(spacy_argmine.__file__).parent
+CONTRACT = {"about", "annotations", "errors"}
+MAY_IMPORT = {
+    "text": set(),
+    "features": {"text"},
+    "models": {"features", "text"},
+    "pipeline": {"models", "features", "text"},
+    "formats": {"text"},
+    "analysis": {"formats", "pipeline", "text"},
+    "experiments": {"formats", "pipeline", "models", "features", "text"},
+    "cli": {"analysis", "formats", "pipeline", "text"},
+}
+
+
+def imported_parts(path):
+    package = ".".join(path.relative_to(PACKAGE.parent).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names = [f"{module}.{alias.name}" for alias in node.names]
+        else:
+            names = [a.name for a in node.names] if isinstance(node, ast.Import) else []
+        yield from (n.split(".")[1] for n in names if n.startswith("spacy_argmine."))
+
+
+@pytest.mark.parametrize(
+    "folder", [p.parent.name for p in PACKAGE.glob("*/__init__.py")]
+)
+def test_imports_point_one_way(folder):
+    allowed = {folder, *CONTRACT, *MAY_IMPORT[folder]}
+    for path in (PACKAGE / folder).rglob("*.py"):
+        assert set(imported_parts(path)) <= allowed, path.name
+
+
+LOADED = """
+import sys, spacy
+before = set(sys.modules)
+import spacy_argmine
+print(*sorted({name.partition(".")[0] for name in set(sys.modules) - before}))
+"""
+
+
+def test_importing_loads_no_other_package():
+    result = subprocess.run(
+        [sys.executable, "-c", LOADED], capture_output=True, text=True
+    )
+    assert set(result.stdout.split()) - sys.stdlib_module_names == {"spacy_argmine"}
