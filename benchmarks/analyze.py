@@ -21,6 +21,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from filecmp import cmp
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -66,10 +67,10 @@ def articles(paragraphs: Iterable[str]) -> Iterator[str]:
             text = ""
 
 
-def write_folders(corpora: Path, folder: Path) -> dict[str, Any]:
+def write_folders(corpora: Path, folder: Path, most: int | None) -> dict[str, Any]:
     """All the articles, a tenth, both halves, and a line in each language."""
-    russian = list(articles(russian_paragraphs(corpora)))
-    chinese = list(articles(chinese_paragraphs(corpora)))
+    russian = list(islice(articles(russian_paragraphs(corpora)), most))
+    chinese = list(islice(articles(chinese_paragraphs(corpora)), most))
     # Whole tens, so that the tenth has the same mix of languages.
     del russian[len(russian) // 10 * 10 :], chinese[len(chinese) // 10 * 10 :]
     every, tenth = russian + chinese, (russian + chinese)[::10]
@@ -121,7 +122,7 @@ def run(folder: Path, *inputs: str, n_process: int = 1) -> Cost:
     )
 
 
-def measure(folder: Path) -> list[dict[str, Cost]]:
+def measure(folder: Path, most: int) -> list[dict[str, Cost]]:
     """As many rounds of all the runs as there is time for."""
     rounds: list[dict[str, Cost]] = []
     started = time.perf_counter()
@@ -138,7 +139,7 @@ def measure(folder: Path) -> list[dict[str, Cost]]:
         if not cmp(folder / "10x-1.jsonl", folder / "10x-2.jsonl", shallow=False):
             sys.exit("--n-process 2 wrote another result than one process.")
         with_next = (time.perf_counter() - started) * (1 + 1 / len(rounds))
-        if len(rounds) == MOST_ROUNDS or with_next > SECONDS_FOR_ROUNDS:
+        if len(rounds) >= most or with_next > SECONDS_FOR_ROUNDS:
             return rounds
 
 
@@ -191,7 +192,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--corpora", type=Path, default=Path("assets/corpora"))
     parser.add_argument("-o", type=Path, default=Path("metrics/speed_analyze.json"))
+    parser.add_argument("--articles", type=int, help="of each language; default: all")
+    parser.add_argument("--rounds", type=int, default=MOST_ROUNDS, help="at most")
     args = parser.parse_args()
+    if args.articles is not None and args.articles < 10:
+        parser.error("--articles is at least 10")
     for name in ("rurstb_rs3.zip", "LCMC_A.XML"):
         if not (args.corpora / name).is_file():
             sys.exit(f"{args.corpora / name} is missing. Run `spacy project assets`.")
@@ -199,8 +204,10 @@ def main() -> None:
         folder = Path(name)
         # A child's peak memory starts from its parent's, so this process stays small.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            sizes = pool.submit(write_folders, args.corpora, folder).result()
-        result = summarise(measure(folder), sizes)
+            sizes = pool.submit(
+                write_folders, args.corpora, folder, args.articles
+            ).result()
+        result = summarise(measure(folder, args.rounds), sizes)
         result["10x_jsonl_bytes"] = (folder / "10x-1.jsonl").stat().st_size
     text = json.dumps(result, indent=2)
     args.o.parent.mkdir(parents=True, exist_ok=True)

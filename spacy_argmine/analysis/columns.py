@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..formats.limits import MAX_DOCUMENT_CHARS, TOO_LONG
-from ..formats.table import column_key, find_column, looks_like_name
+from ..formats.table import Absent, column_key, find_column, looks_like_name
 from ..formats.wrapping import columns as width_of
 from ..formats.wrapping import unwrap
 from .documents import Document, Failure, Item, is_record
@@ -87,6 +87,9 @@ def row_document(
     if key is None:
         return Failure(place, f"has no {text_column!r}")
     text = meta.pop(key)
+    if isinstance(text, Absent):
+        cause = f"ends before the column {key!r}; quote a text that holds a line break"
+        return Failure(place, cause)
     if not isinstance(text, str | None):
         return Failure(place, f"its {key!r} is {type(text).__name__}, not text")
     if text and len(text) > MAX_DOCUMENT_CHARS:

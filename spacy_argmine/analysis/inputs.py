@@ -150,7 +150,7 @@ class Reader:
             columns = list(dict.fromkeys(chain(table.columns, *sample)))
             try:
                 if not sample:
-                    raise ValueError("has no rows under a header")
+                    raise ValueError("has no rows of data")
                 column = find_text_column(columns, sample, wanted)
                 guessed = named_text_column(columns, wanted) is None
                 if guessed and (named or (wide and len(columns) == 1)):

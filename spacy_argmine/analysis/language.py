@@ -11,6 +11,8 @@ _NOT_WORDS = re.compile(
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN_CHAR = re.compile(f"[{_HAN}]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
+_HIRAGANA = re.compile("[\u3041-\u3096]")
+_QUOTED = re.compile("[“「『《（(][^”」』》）)\n]{0,60}[”」』》）)]")
 # With the box-drawing characters that UTF-8 turns into when it is read as KOI8-R.
 _CYRILLIC_WORD = re.compile("[\u0400-\u052f][\u0400-\u052f\u2500-\u259f]*")
 _OTHER_WORD = re.compile(f"[^\\W\\d_{_HAN}\u0400-\u052f\u3040-\u30ff]+")
@@ -62,11 +64,18 @@ def _language_of(text: str) -> str | None:
     if len(cyrillic) == native:
         _check_russian(cyrillic)
         return "ru"
-    if kana > 1 and kana > 0.15 * (han + kana):
+    if kana > 1 and _kana_weight(text, kana) > 0.15 * (han + kana):
         raise OtherLanguage("in another language: Japanese")
     if len(_BIG5_MISREAD.findall(text)) > max(1, han / 8):
         raise ValueError("seems to be read in the wrong --encoding; try cp950 (Big5)")
     return "zh"
+
+
+def _kana_weight(text: str, kana: int) -> float:
+    """Chinese quotes Japanese titles, but has no particles between its own words."""
+    unquoted = _QUOTED.sub("", text)
+    own = len(_KANA.findall(unquoted))
+    return own + len(_HIRAGANA.findall(unquoted)) / 2 + (kana - own) / 2
 
 
 def _known_share(words: list[str]) -> float:

@@ -56,7 +56,7 @@ class Run:
         found = find_files(options.inputs)
         self._sources = without_output(found, options.inputs, self.output)
         self._resumed = Resumed(self.output) if self.output and options.resume else None
-        self._new = self.failed = 0
+        self._new = self.failed = self.empty = 0
 
     @property
     def total(self) -> int | None:
@@ -114,6 +114,7 @@ class Run:
                 notify(f"{outcome.place}: {outcome.cause}")
             else:
                 self._new += 1
+                self.empty += not outcome["text"].strip()
                 yield outcome
             progress()
 

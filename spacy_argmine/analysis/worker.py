@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
 from uuid import uuid4
@@ -111,9 +111,11 @@ class _Pipeline:
 
     def _records(self, documents: list[Document]) -> list[Record]:
         docs = self.nlp.pipe(document.text for document in documents)
-        evidence = self.settings.evidence
+        record = partial(to_record, model=self.name, evidence=self.settings.evidence)
+        # Another pipeline's tokenizer may change the text, and offsets follow it.
+        bundled = self.settings.model is None
         return [
-            to_record(doc, id=d.id, model=self.name, meta=d.meta, evidence=evidence)
+            record(doc, id=d.id, meta=d.meta, text=d.text if bundled else None)
             for d, doc in zip(documents, docs, strict=True)
         ]
 

@@ -118,7 +118,7 @@ def analyze(
         raise
     # When the only input fails, its own line says everything.
     alone = (run.analysed, run.failed) == (0, 1)
-    if not alone and (run.failed or run.output is not None):
+    if not alone and (run.failed or run.empty or run.output is not None):
         typer.echo(_summary(run), err=True)
     raise typer.Exit(bool(run.failed))
 
@@ -148,6 +148,8 @@ def _summary(run: Run) -> str:
     if run.kept:
         line += f" ({run.kept} of them before)"
     line += f", {run.failed} failed."
+    if run.empty:
+        line += f" {run.empty} had no text."
     if run.output is not None and run.analysed:
         line += f" Wrote {run.output}"
     return one_line(line)

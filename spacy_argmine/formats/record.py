@@ -24,15 +24,19 @@ def to_record(
     model: str = "",
     meta: dict[str, Any] | None = None,
     evidence: bool = False,
+    text: str | None = None,
 ) -> Record:
-    """With `evidence`, units also get that key, which a JSONL line doesn't have."""
+    """With `evidence`, units also get that key, which a JSONL line doesn't have.
+
+    A caller that has the Doc's `text` saves putting it together from the tokens.
+    """
     record: Record = {
         "format_version": FORMAT_VERSION,
         "id": id,
         "lang": doc.lang_,
         "model": model,
         "meta": meta or {},
-        "text": doc.text,
+        "text": doc.text if text is None else text,
         "argumentativeness": doc._.argumentativeness,
     }
     for key, (kind, fields) in _SECTIONS.items():

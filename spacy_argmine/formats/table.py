@@ -29,9 +29,14 @@ _DELIMITERS = "\t;,|"
 _HEAD_ROWS = 50
 _HEAD_BYTES = 200_000
 _LONGEST_NAME = 80
+_LONGEST_SAMPLED_LINE = 500_000
 # What errors="surrogateescape" leaves of bytes that aren't in the encoding.
 _UNDECODED = re.compile("[\udc80-\udcff]")
 WRONG_ENCODING = "has bytes in another encoding; name the file's with --encoding"
+
+
+class Absent(str):
+    """The empty cell of a CSV row that ends before this column."""
 
 
 class Table(NamedTuple):
@@ -90,7 +95,7 @@ def read_sheets(
         return {"": _jsonl_table(_text_lines(path, encoding), on_error)}
     if suffix in TABLE_SUFFIXES:
         lines = _csv_lines(_text_lines(path, encoding), expected)
-        return {"": _under_header(lines, expected, on_error)}
+        return {"": _under_header(lines, expected, on_error, Absent())}
     raise ValueError(f"not a table: the types are {', '.join(TABLE_SUFFIXES)}")
 
 
@@ -141,10 +146,11 @@ def _good(
 def _csv_lines(lines: Iterator[str], expected: Sequence[str]) -> Iterator[_Line]:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT_CHARS))
     head = list(islice(lines, 20 * _HEAD_ROWS))
+    sample = [line[:_LONGEST_SAMPLED_LINE] for line in head]
 
     # csv.Sniffer goes by counts of characters, and prose is full of commas.
     def fit(delimiter: str) -> tuple[bool, bool, bool, float, int]:
-        split = list(islice(_split(iter(head), delimiter), _HEAD_ROWS))
+        split = list(islice(_split(iter(sample), delimiter), _HEAD_ROWS))
         rows = [cells for _, cells in split if isinstance(cells, list)]
         if not rows:
             return False, False, False, 0, 0
@@ -244,10 +250,11 @@ def _cell_text(value: Any) -> str:
 
 def looks_like_name(cell: str) -> bool:
     """Whether a cell could name a column, being neither a number nor a sentence."""
-    cell = cell.strip()
+    if len(cell := cell.strip()) > _LONGEST_NAME:
+        return False
     sentence = re.search(r"\S+ \S+ \S+[.!]$|[。！，]", cell)
     number = re.fullmatch(r"[\d .,:/-]+", cell) and not re.fullmatch(r"\d{4}", cell)
-    return len(cell) <= _LONGEST_NAME and not sentence and not number
+    return not sentence and not number
 
 
 def _header_index(rows: list[list[str]], expected: Sequence[str]) -> int:
@@ -256,6 +263,7 @@ def _header_index(rows: list[list[str]], expected: Sequence[str]) -> int:
     keys = set(map(column_key, expected))
     named = []
     for i, row in enumerate(rows):
+        row = [cell[: 10 * _LONGEST_NAME] for cell in row]
         hits = len(keys.intersection(map(column_key, row)))
         others = (cell for cell in row if column_key(cell) not in keys)
         if hits and (i == 0 or all(map(looks_like_name, others))):
@@ -275,7 +283,7 @@ def _header_index(rows: list[list[str]], expected: Sequence[str]) -> int:
 
 
 def _under_header(
-    lines: Iterator[_Line], expected: Sequence[str], on_error: OnError
+    lines: Iterator[_Line], expected: Sequence[str], on_error: OnError, fill: str = ""
 ) -> Table:
     head = list(islice(lines, _HEAD_ROWS))
     parsed = [
@@ -306,7 +314,7 @@ def _under_header(
                 f"has {len(cells)} cells, but the header has {len(names)}; "
                 "name every column, and quote a text that holds the separator"
             )
-        pairs = zip_longest(names, cells[: len(names)], fillvalue="")
+        pairs = zip_longest(names, cells[: len(names)], fillvalue=fill)
         return {n: c for j, (n, c) in enumerate(pairs) if j in used or c.strip()}
 
     rows = ((place, to_row(cells)) for place, cells in chain(head[at + 1 :], lines))

@@ -22,6 +22,7 @@ _ITEM = re.compile(
     r"[-–—*>] |[•·▪●■◦]|\w\) |\d{1,2}[.)] |\d{1,2}、|[一二三四五六七八九十]+、"
     r"|[(（][\d一二三四五六七八九十]{1,2}[)）]"
 )
+_INNER_STOP = re.compile(r"[а-яё]{3}[.!?] [А-ЯЁ]|。")
 _UNBREAKABLE = re.compile("[!-~]{30}")
 _PUNCTUATION = re.compile("[,.，。、；]")
 # In columns, of which a Chinese character takes two.
@@ -79,7 +80,8 @@ def _find_margin(lines: list[str]) -> _Margin | None:
     usual = median_low(columns(line) for line, _ in breaks)
     # Two lines can be equally long by chance; a page of them can't.
     few = len(breaks) < 6
-    if usual > _WIDEST or (few and not any(map(_is_closed, lines))):
+    punctuated = any(_is_closed(x) or _INNER_STOP.search(x) for x in lines)
+    if usual > _WIDEST or (few and not punctuated):
         return None
     # A link that can't be broken says nothing about the margin.
     lines = [line for line in lines if line and not _UNBREAKABLE.search(line)]

@@ -2,7 +2,9 @@
 
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1251", "koi8-r", "gb18030", "big5"),
+    *("cp1251", "koi8-r", "cp866", "gb18030", "big5"),
+    # Without these, Japanese and Korean files would be misread as Chinese.
+    *("shift_jis", "euc_jp", "euc_kr"),
 )
 
 

@@ -129,6 +129,7 @@ def test_texts_without_words_go_with_their_table(analyze):
     assert [r["lang"] for r in result.records] == ["zh", "zh", "zh", "ru"]
     assert result.records[2]["paragraphs"] == result.records[3]["adus"] == []
     assert result.status == 0
+    assert result.stderr == "4 documents analysed, 0 failed. 2 had no text.\n"
 
 
 def test_results_can_be_analysed_again(analyze, folder):

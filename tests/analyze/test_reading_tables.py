@@ -72,6 +72,19 @@ def test_one_column_with_unquoted_commas(tmp_path):
     assert read(path) == [(f"a.csv#{i}", text, {}) for i, text in enumerate(texts, 1)]
 
 
+def test_a_row_that_ends_before_its_text_is_named(tmp_path):
+    path = write(tmp_path / "a.csv", "id;text;note\n1;Да\nи ещё раз да\n2;;\n")
+    first, failure, empty = read(path)
+    assert (first, empty) == (("1", "Да", {"note": ""}), ("2", "", {"note": ""}))
+    assert failure.place == "a.csv, row 3" and "ends before the column" in failure.cause
+
+
+def test_a_cell_over_the_limit_fails_alone(tmp_path):
+    path = write(tmp_path / "a.csv", f'id;text\n1;"{"a, " * 3_400_000}"\n2;Да\n')
+    failure, document = read(path)
+    assert "limit of 10,000,000" in failure.cause and document == ("2", "Да", {})
+
+
 def test_unquoted_tsv_keeps_its_quotation_marks(tmp_path):
     texts = ['"Нет", сказал он.', '"Без конца', "Просто текст."]
     path = write(tmp_path / "a.tsv", "id\ttext\n" + "".join(f"1\t{t}\n" for t in texts))
@@ -123,7 +136,7 @@ def test_a_first_row_of_data_is_not_lost_as_a_header(tmp_path, rows):
 @pytest.mark.parametrize("content", ["", "id,text\n"])
 def test_a_table_without_rows_is_named(tmp_path, content):
     assert read(write(tmp_path / "a.csv", content)) == [
-        Failure("a.csv", "has no rows under a header")
+        Failure("a.csv", "has no rows of data")
     ]
 
 

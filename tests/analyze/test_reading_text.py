@@ -37,8 +37,11 @@ def wrap(lines, width, between="\n\n", **options):
         ("我不同意。", [*UNICODE, "gb18030", "big5"]),
         (ZH_TRADITIONAL, ["big5", "gb18030"]),
         ("", UNICODE),
+        (RU_LINES[1], ["cp866"]),
+        ("この路線は廃止すべきではないと思います。", ["shift_jis", "euc_jp"]),
+        ("이 노선은 폐지하면 안 된다고 생각합니다.", ["euc_kr"]),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_encodings_are_detected(text, encodings):
     assert [decode(text.encode(e)) for e in encodings] == [text] * len(encodings)
@@ -57,6 +60,11 @@ def test_wrapped_text_is_the_clean_text(lines, widths, indent):
     for width in widths:
         wrapped = wrap(lines, width, initial_indent=indent).replace("\n", "\r\n")
         assert read(wrapped) == "\n".join(lines), width
+
+
+def test_a_wrapped_comment_without_a_last_full_stop():
+    comment = RU_LINES[1].rstrip(".")
+    assert read(wrap([comment], 72)) == comment
 
 
 def test_wrapped_paragraphs_marked_only_by_an_indent():
@@ -186,11 +194,12 @@ def test_what_is_not_text_is_refused(tmp_path):
             "zh",
         ),
         ("这家叫“花の店”的小店不该关门。", "zh"),
+        ("动画片《となりの猫》上映三十年了，至今仍有很多观众喜欢它。", "zh"),
         ("俄语的 спасибо 是谢谢的意思。", "zh"),
         ("", None),
         ("12 345 🙂 https://a.example/b", None),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_languages(text, lang):
     assert detect_language(text) == lang
@@ -206,6 +215,7 @@ def test_languages(text, lang):
         "Мисля, че това е лоша идея, защото градът ще остане без транспорт.",
         "この路線は廃止すべきではないと思います。",
         "政府、来年度予算案を閣議決定した",
+        "市議会は十日、来年度予算案の概要を発表。",
         "이 노선은 폐지하면 안 된다고 생각합니다.",
         "I think that the tram line must stay open, as they say in 北京 and in Москва.",
         "Breaking News",
@@ -213,7 +223,7 @@ def test_languages(text, lang):
         RU.encode().decode("koi8-r"),
         RU.upper().encode("cp1251").decode("koi8-r"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_other_languages_and_wrong_encodings_are_refused(text):
     with pytest.raises(ValueError, match="another language.*--lang"):
