@@ -89,8 +89,8 @@ def convert(
             inputs, reader, unmarked.value if unmarked else None, widen
         )
     except ManyErrors as many:
-        for error in many.errors:
-            typer.echo(one_line(error), err=True)
+        for message in many.messages:
+            typer.echo(one_line(message), err=True)
         raise
     with open_output(output) as file:
         file.write(docs.to_bytes())

@@ -1,9 +1,8 @@
 """What a spaCy user would train without this plugin: textcat and spancat."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import spacy
@@ -15,7 +14,7 @@ from spacy.util import fix_random_seed, minibatch
 from ..annotations import ADUS
 from ..pipeline.scoring import macro_f
 from . import corpora, recipes
-from .checkpoints import CHECKPOINTS, Checkpoints, fingerprint
+from .checkpoints import Checkpoints, fingerprint
 from .protocols import (
     Fold,
     Outcome,
@@ -35,10 +34,27 @@ _UNITS = "units"
 
 
 class Baseline(NamedTuple):
+    folds: Callable[[], list[Fold]]
     factory: str
     config: dict[str, Any]
     epochs: int
     batch_size: int  # documents
+
+
+def chinese_folds(all_texts: bool = False) -> list[Fold]:
+    """With `all_texts`, they train on all that the default model learns from."""
+    nlp = spacy.blank("zh")
+    docs, own = corpora.lcmc_paragraphs(nlp), []
+    if all_texts:
+        docs += corpora.lcmc_paragraphs(nlp, extra=True)
+        own = corpora.own_texts(nlp)
+    labelled = [doc for doc in docs if doc.spans[key_of(doc)][0].label]
+    return [Fold(fold.train + own, fold.test) for fold in editorial_folds(labelled)]
+
+
+def russian_folds() -> list[Fold]:
+    nlp = spacy.blank("ru")
+    return document_folds("argmicro", corpora.argmicro(nlp), recipes.microtexts(nlp))
 
 
 _BOW = {
@@ -52,9 +68,12 @@ _SPANCAT = {
     "suggester": {"@misc": "spacy.preset_spans_suggester.v1", "spans_key": _UNITS},
 }
 BASELINES = {
-    "textcat_bow": Baseline("textcat", {"model": _BOW}, 15, 16),
-    "textcat_ensemble": Baseline("textcat", {}, 4, 16),
-    "spancat": Baseline("spancat_singlelabel", _SPANCAT, 5, 8),
+    "textcat_bow": Baseline(chinese_folds, "textcat", {"model": _BOW}, 15, 16),
+    "textcat_bow_all_texts": Baseline(
+        partial(chinese_folds, all_texts=True), "textcat", {"model": _BOW}, 8, 16
+    ),
+    "spancat": Baseline(russian_folds, "spancat_singlelabel", _SPANCAT, 8, 8),
+    "textcat_ensemble": Baseline(chinese_folds, "textcat", {}, 8, 16),
 }
 
 
@@ -72,6 +91,7 @@ def _examples(nlp: Language, docs: Sequence[Doc]) -> list[Example]:
 
 
 def _predict(pipe: Any, examples: Sequence[Example], fold: int) -> list[Outcome]:
+    """The outcomes that are scored: for stance, pro against opp."""
     results = []
     for batch in minibatch(examples, 64):
         scores = pipe.predict([example.x for example in batch])
@@ -83,7 +103,7 @@ def _predict(pipe: Any, examples: Sequence[Example], fold: int) -> list[Outcome]
                 label = max(found, key=found.__getitem__)
                 at = attrs["doc_id"], attrs.get("paragraph", index)
                 results.append(Outcome(fold, *at, unit.label_, label, found))
-    return results
+    return pro_against_opp(results) if "opp" in pipe.labels else results
 
 
 def run_fold(baseline: Baseline, fold: Fold, number: int) -> dict[str, Any]:
@@ -110,44 +130,30 @@ def run_fold(baseline: Baseline, fold: Fold, number: int) -> dict[str, Any]:
     return {"epoch": best[1], "outcomes": [list(outcome) for outcome in results]}
 
 
-def cross_validate(
-    name: str, folds: Sequence[Fold], steps: Checkpoints
-) -> tuple[list[Outcome], list[int]]:
-    """The test units' outcomes, and the epoch that each fold chose."""
-    baseline, results, epochs = BASELINES[name], [], []
-    for number, fold in enumerate(folds):
+def cross_validate(name: str, steps: Checkpoints) -> dict[str, Any]:
+    """The scores, with the epoch that each fold chose."""
+    baseline, results, epochs, start = BASELINES[name], [], [], steps.seconds
+    for number, fold in enumerate(baseline.folds()):
         data = [
             [[(u.text, u.label_) for u in doc.spans[key_of(doc)]] for doc in part]
             for part in fold
         ]
+        inputs = [baseline[1:], fingerprint(data)]
         step = partial(run_fold, baseline, fold, number)
-        found = steps.run(f"{name}-{number}", [baseline, fingerprint(data)], step)
+        found = steps.run(f"{name}-{number}", inputs, step)
         results += [Outcome(*row) for row in found["outcomes"]]
         epochs.append(found["epoch"])
-    return results, epochs
-
-
-def chinese_folds(folder: Path = corpora.CORPORA) -> list[Fold]:
-    docs = corpora.lcmc_paragraphs(spacy.blank("zh"), folder=folder)
-    return editorial_folds([doc for doc in docs if doc.spans[key_of(doc)][0].label])
-
-
-def russian_folds() -> list[Fold]:
-    nlp = spacy.blank("ru")
-    return document_folds("argmicro", corpora.argmicro(nlp), recipes.microtexts(nlp))
+    return summarize(results) | {
+        "epochs": epochs,
+        "max_epochs": baseline.epochs,
+        "cpu_seconds": round(steps.seconds - start),
+    }
 
 
 def main() -> None:
-    steps = Checkpoints(5 * len(BASELINES), CHECKPOINTS)
-    results, epochs = cross_validate("spancat", russian_folds(), steps)
-    scores = {"spancat": summarize(pro_against_opp(results)) | {"epochs": epochs}}
-    folds = chinese_folds()
-    for name in "textcat_bow", "textcat_ensemble":
-        results, epochs = cross_validate(name, folds, steps)
-        scores[name] = summarize(results) | {"epochs": epochs}
-    write_metrics(
-        "reproduce_baselines", {**scores, "cpu_seconds": round(steps.seconds)}
-    )
+    steps = Checkpoints(5 * len(BASELINES))
+    for name in BASELINES:
+        write_metrics(f"baseline_{name}", cross_validate(name, steps))
 
 
 if __name__ == "__main__":

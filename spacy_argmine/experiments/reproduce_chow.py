@@ -97,11 +97,12 @@ def table_3_row(results: Sequence[Outcome]) -> dict[str, Any]:
 def plot(results: dict[str, list[Outcome]], path: Path) -> None:
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes = figure.subplots()
-    for (method, found), style in zip(results.items(), ("-", "--", "-.")):
+    for (method, found), style in zip(results.items(), ("-", "+--", "x-.")):
         gold = [o.gold == YES for o in found]
         curve = precision_recall_curve(gold, [o.scores[YES] for o in found])
         # The curve's last point is a convention, not a threshold.
-        [line] = axes.plot(curve[1][:-1], curve[0][:-1], style, label=method)
+        precision, recall = curve[0][:-1], curve[1][:-1]
+        [line] = axes.plot(recall, precision, style, label=method)
         row = table_3_row(found)
         axes.plot(row["recall"], row["precision"], "o", color=line.get_color())
     axes.axhline(sum(gold) / len(gold), color="grey", ls=":", label="always yes")

@@ -1,6 +1,7 @@
 """Fills the tables of docs/reproduction.md from metrics/, beside the papers' figures."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ _NAMES = {
     "persessays": "PersEssays",
     "argmicro+persessays": "both",
 }
+_BASELINE_HEADER = "Model", "Learns from", "Macro-F1", "Best epochs"
 
 Rows = Iterator[Sequence[Any]]  # the header first
 
@@ -131,21 +133,28 @@ def _fishcheva_6(metrics: dict[str, Any]) -> Rows:
             yield "", protocol, *map(_macro_f, runs)
 
 
-def _textcat(baselines: dict[str, Any], default: dict[str, Any]) -> Rows:
-    yield "Model", "Macro-F1", "Epoch chosen in each fold"
-    yield "always no", default["majority_baseline"], ""
-    yield _baseline("`textcat`, bag of words", baselines["textcat_bow"])
-    yield _baseline("`textcat`, ensemble", baselines["textcat_ensemble"])
-    yield "`paragraph_arg_scorer`, default model", _macro_f(default), ""
+def _textcat(
+    bow: dict[str, Any],
+    ensemble: dict[str, Any],
+    all_texts: dict[str, Any],
+    default: dict[str, Any],
+) -> Rows:
+    yield _BASELINE_HEADER
+    yield "always no", "", default["majority_baseline"], ""
+    yield _baseline("`textcat`, bag of words", "`zh_lcmc.jsonl`", bow)
+    yield _baseline("`textcat`, ensemble", "`zh_lcmc.jsonl`", ensemble)
+    yield _baseline("`textcat`, bag of words", "all our Chinese texts", all_texts)
+    yield "`paragraph_arg_scorer`", "all our Chinese texts", _macro_f(default), ""
 
 
-def _spancat(baselines: dict[str, Any], default: dict[str, Any]) -> Rows:
-    yield "Model", "Macro-F1", "Epoch chosen in each fold"
-    yield "always pro", default["majority_baseline"], ""
-    yield _baseline("`spancat_singlelabel`", baselines["spancat"])
-    yield "`adu_stance_classifier`, default model", _macro_f(default), ""
+def _spancat(spancat: dict[str, Any], default: dict[str, Any]) -> Rows:
+    yield _BASELINE_HEADER
+    yield "always pro", "", default["majority_baseline"], ""
+    yield _baseline("`spancat_singlelabel`", "ArgMicro", spancat)
+    yield "`adu_stance_classifier`", "ArgMicro, our own texts", _macro_f(default), ""
 
 
+_TEXTCATS = "bow", "ensemble", "bow_all_texts"
 # By the name in the page: what makes the rows, and the files in metrics/ that it reads.
 TABLES: dict[str, tuple[Callable[..., Rows], Sequence[str]]] = {
     "chow_2": (_chow_2, ["reproduce_chow"]),
@@ -157,8 +166,11 @@ TABLES: dict[str, tuple[Callable[..., Rows], Sequence[str]]] = {
     "fishcheva_learners": (_fishcheva_learners, ["reproduce_fishcheva"]),
     "fishcheva_3": (_fishcheva_3, ["reproduce_fishcheva"]),
     "fishcheva_6": (_fishcheva_6, ["reproduce_fishcheva"]),
-    "textcat": (_textcat, ["reproduce_baselines", "zh_editorials"]),
-    "spancat": (_spancat, ["reproduce_baselines", "ru_argmicro"]),
+    "textcat": (
+        _textcat,
+        [*(f"baseline_textcat_{k}" for k in _TEXTCATS), "zh_editorials"],
+    ),
+    "spancat": (_spancat, ["baseline_spancat", "ru_argmicro"]),
 }
 
 
@@ -166,8 +178,9 @@ def _macro_f(scores: dict[str, Any]) -> tuple[float, float]:
     return scores["macro_f"], scores["std"]
 
 
-def _baseline(name: str, scores: dict[str, Any]) -> Sequence[Any]:
-    return name, _macro_f(scores), ", ".join(map(str, scores["epochs"]))
+def _baseline(name: str, data: str, scores: dict[str, Any]) -> Sequence[Any]:
+    epochs = f"{', '.join(map(str, scores['epochs']))} of {scores['max_epochs']}"
+    return name, data, _macro_f(scores), epochs
 
 
 def _pair(pair: str) -> str:
@@ -189,15 +202,21 @@ def _replace(page: str, marker: str, old: str, new: str) -> str:
     return page
 
 
+def _table(name: str, folder: Path) -> str:
+    make_rows, names = TABLES[name]
+    files = [folder / f"{name}.json" for name in names]
+    if missing := [f"`{file.name}`" for file in files if not file.exists()]:
+        print(f"Table {name} lacks {', '.join(missing)}.", file=sys.stderr)
+        return f"| Not measured |\n| --- |\n| No {', '.join(missing)} in `metrics/` |\n"
+    header, *rows = make_rows(*map(srsly.read_json, files))
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(map(_cell, line))} |\n" for line in lines)
+
+
 def fill(page: str, folder: Path = METRICS) -> str:
     """The page with fresh tables, and a fresh section on the transformers."""
-    for name, (make_rows, files) in TABLES.items():
-        header, *rows = make_rows(
-            *(srsly.read_json(folder / f"{f}.json") for f in files)
-        )
-        lines = [header, ["---"] * len(header), *rows]
-        table = "".join(f"| {' | '.join(map(_cell, line))} |\n" for line in lines)
-        page = _replace(page, f"table: {name}", r"(\|.*\n)*", table)
+    for name in TABLES:
+        page = _replace(page, f"table: {name}", r"(\|.*\n)*", _table(name, folder))
     section = trf_page.section(folder).strip() + "\n"
     return _replace(page, "section: transformers", r"(.*\n)*?(?=<!-- end -->)", section)
 

@@ -15,15 +15,14 @@ from spacy.training.loop import create_train_batches
 from spacy.util import load_model_from_config, registry
 from thinc.api import Config, fix_random_seed
 
-from .checkpoints import Checkpoints, fingerprint
-from .protocols import Outcome, as_examples, key_of, outcomes
+from .protocols import as_examples
 
 CACHE = "training/frozen_layers"
 
 
-def load_config(name: str, overrides: dict[str, Any]) -> Config:
+def load_config(name: str, overrides: dict[str, Any] | None = None) -> Config:
     path = files("spacy_argmine.configs") / f"{name}.cfg"
-    overrides = {"paths.cache": CACHE, **overrides}
+    overrides = {"paths.cache": CACHE, **(overrides or {})}
     return Config().from_str(path.read_text(encoding="utf-8"), overrides=overrides)
 
 
@@ -48,7 +47,7 @@ def train(config: Config, docs: Sequence[Doc]) -> Language:
     examples = as_examples(nlp, docs)
     nlp.initialize(lambda: examples)
     if frozen:
-        list(encoder.pipe([example.predicted for example in examples]))
+        list(encoder.pipe([eg.predicted for eg in examples], batch_size=256))
     training = nlp.config.interpolate()["training"]
     parts = registry.resolve({key: training[key] for key in ("batcher", "optimizer")})
     optimizer = parts["optimizer"]
@@ -57,36 +56,10 @@ def train(config: Config, docs: Sequence[Doc]) -> Language:
     ):
         skipped = ["transformer"] if frozen else []
         nlp.update(batch, drop=training["dropout"], sgd=optimizer, exclude=skipped)
+    encoder.model.swap_params(optimizer.averages or {})
     classifier: Any = nlp.pipeline[-1][1]
     for node in classifier.model.walk():
         for name in node.param_names:
             if (node.id, name) in (optimizer.averages or ()):
                 node.set_param(name, optimizer.averages[node.id, name])
     return nlp
-
-
-def describe(docs: Sequence[Doc]) -> str:
-    """A fingerprint of the texts and their labelled units."""
-    return fingerprint(
-        [
-            [doc.text, [(s.start, s.end, s.label_) for s in doc.spans[key_of(doc)]]]
-            for doc in docs
-        ]
-    )
-
-
-def transformer_outcomes(
-    steps: Checkpoints,
-    name: str,
-    config: Config,
-    docs: Sequence[Doc],
-    test: Sequence[Doc],
-    fold: int,
-) -> list[Outcome]:
-    """Train and test, unless this very run was saved."""
-    rows = steps.run(
-        f"{name}-{fold}",
-        [config.to_str(), describe(docs), describe(test)],
-        lambda: list(outcomes(train(config, docs), test, fold)),
-    )
-    return [Outcome(*row) for row in rows]

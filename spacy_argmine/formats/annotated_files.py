@@ -2,6 +2,7 @@
 
 import sys
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -117,18 +118,28 @@ class Reader:
 
 
 def _bytes(file: File) -> bytes:
-    return sys.stdin.buffer.read() if file == STDIN else file.read_bytes()
+    try:
+        return sys.stdin.buffer.read() if file == STDIN else file.read_bytes()
+    except OSError as error:
+        raise ValueError(f"{file}: can't be read: {error.strerror or error}.") from None
+    # RuntimeError: the member has a password, or a compression that Python lacks.
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise ValueError(f"{file}: can't be unpacked: {error}.") from None
 
 
 def _suffix(file: File) -> str:
     return PurePath(file.name).suffix.lower()
 
 
-def _walk(folder: File) -> Iterator[File]:
+def _walk(folder: File, above: tuple[Path, ...] = ()) -> Iterator[File]:
+    if isinstance(folder, Path):
+        if folder.resolve() in above:  # a link back up
+            return
+        above += (folder.resolve(),)
     children: list[File] = list(folder.iterdir())
     for child in sorted(children, key=lambda child: child.name):
         if not child.name.startswith(_HIDDEN):
-            yield from _walk(child) if child.is_dir() else [child]
+            yield from _walk(child, above) if child.is_dir() else [child]
 
 
 def _sibling(file: File, suffix: str) -> File | None:

@@ -5,19 +5,20 @@ Types are those of the joint scheme, or those of the Persuasive Essays corpus.
 
 import re
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
 from ..text.normalize import LINE_BREAKS, Bounds, NormalText
 from ..text.segment import sentences
-from .graph import CONTEXT, Edge, Graph, Node, key_of, stance_after
+from .graph import CONTEXT, Edge, Graph, Node, UnknownNames, key_of, stance_after
 
 _FRAGMENT = re.compile(rf"\S(?:[^{LINE_BREAKS}]*\S)?")
 _UNIT = re.compile(r"(T\S*)\s+(\S+)\s+(\d+ +\d+(?:; ?\d+ +\d+)*)(?:\s(.*))?")
 _RELATION = re.compile(r"(R\S*)\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)")
 _STANCE = re.compile(r"[AM]\S*\s+Stance\s+(\S+)\s+(\S+)", re.IGNORECASE)
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _OTHER = re.compile(r"(?:[AMEN]\d+|#\d*|\*)\s.*")
 
 ESSAY_TYPES = (
@@ -41,7 +42,15 @@ _EXAMPLE_PHRASE = re.compile(
 class _Unit(NamedTuple):
     fragments: list[Bounds]
     quote: str
-    node: Node
+    label: str
+    place: str
+
+    @property
+    def node(self) -> Node:
+        return Node(self.fragments[0][0], self.fragments[-1][1], self.label, self.place)
+
+    def marked_in(self, text: str) -> str:
+        return " ".join(text[start:end] for start, end in self.fragments)
 
 
 def write(graph: Graph) -> str:
@@ -82,15 +91,16 @@ def read(
         elif match := _STANCE.fullmatch(line):
             stance = rename(match[2])
             if stance.lower() not in _STANCES:
-                raise graph.unknown(place, "stance", stance, ("For", "Against"))
+                raise UnknownNames(
+                    graph.unknown(place, "stance", stance, ("For", "Against"))
+                )
             links.append((match[1], None, _STANCES[stance.lower()], place))
         elif _OTHER.fullmatch(line):
             graph.note(place, "Notes, events and other attributes, not read")
         elif line:
             raise graph.error(place, f"this is not a line of brat: {line[:40]!r}.")
 
-    graph.text = _annotated_text(graph, list(units.values()))
-    graph.nodes = [unit.node for unit in units.values()]
+    _place_units(graph, list(units.values()))
     graph.key = key_of(node.label for node in graph.nodes) or graph.key
     stances = _link(graph, list(units), links)
     _find_examples(graph, lang)
@@ -103,38 +113,52 @@ def _unit(match: re.Match[str], place: str, rename: Callable[[str], str]) -> _Un
     fragments = sorted(zip(offsets[::2], offsets[1::2]))
     label = rename(match[2])
     label = _ESSAY_LABELS.get(label.lower(), label)
-    node = Node(fragments[0][0], fragments[-1][1], label, place)
-    return _Unit(fragments, match[4] or "", node)
+    return _Unit(fragments, match[4] or "", label, place)
 
 
-def _annotated_text(graph: Graph, units: list[_Unit]) -> str:
-    """The text that the offsets count in, told by the units' quotes.
-
-    Editors and git change a file's line ends and its BOM, which brat counts.
-    """
-    plain = graph.text.replace("\r\n", "\n")
-    texts = [graph.text, plain, plain.replace("\n", "\r\n")]
-    texts += ["\ufeff" + text for text in texts]
-
-    def marked(text: str, unit: _Unit) -> str:
-        return " ".join(text[start:end] for start, end in unit.fragments)
-
-    def misquoted(text: str) -> list[_Unit]:
-        quoted = (unit for unit in units if unit.quote)
-        return [u for u in quoted if _words(marked(text, u)) != _words(u.quote)]
-
-    text = min(texts, key=lambda text: len(misquoted(text)))
-    for unit in misquoted(text):
+def _place_units(graph: Graph, units: list[_Unit]) -> None:
+    """Set the text and the nodes. The quotes tell what the offsets count."""
+    text, units = min(_countings(graph.text, units), key=lambda x: len(_misquoted(*x)))
+    for unit in _misquoted(text, units):
+        found = unit.marked_in(text).removeprefix("\ufeff")
         raise graph.error(
-            unit.node,
+            unit.place,
             f"bad offsets {unit.node.start}-{unit.node.end}: the .txt file has "
-            f"{marked(text, unit)!r} there, not {unit.quote!r}.",
+            f"{found!r} there, not {unit.quote!r}.",
         )
-    for fragments, _, node in units:
+    for fragments, _, _, place in units:
         gaps = (text[a[1] : b[0]] for a, b in zip(fragments, fragments[1:]))
         if "".join(gaps).strip():
-            graph.note(node, "Units in several pieces, joined with the text between")
-    return text
+            graph.note(place, "Units in several pieces, joined with the text between")
+    graph.text, graph.nodes = text, [unit.node for unit in units]
+
+
+def _countings(saved: str, units: list[_Unit]) -> Iterator[tuple[str, list[_Unit]]]:
+    """Each text that may have been annotated, with the units in its code points.
+
+    Editors and git change a file's line ends and its BOM, which brat counts. Tools
+    in Java and JavaScript count UTF-16 units, and so an emoji as two.
+    """
+    plain = saved.replace("\r\n", "\n")
+    texts = [saved, plain, plain.replace("\n", "\r\n")]
+    for text in dict.fromkeys([*texts, *("\ufeff" + text for text in texts)]):
+        yield text, units
+        if pairs := [m.start() + i for i, m in enumerate(_ASTRAL.finditer(text))]:
+            yield text, [_from_utf16(unit, pairs) for unit in units]
+
+
+def _from_utf16(unit: _Unit, pairs: list[int]) -> _Unit:
+    """`pairs` are the UTF-16 offsets of the text's surrogate pairs."""
+    fragments = [
+        (start - bisect_left(pairs, start), end - bisect_left(pairs, end))
+        for start, end in unit.fragments
+    ]
+    return unit._replace(fragments=fragments)
+
+
+def _misquoted(text: str, units: list[_Unit]) -> list[_Unit]:
+    quoted = (unit for unit in units if unit.quote)
+    return [u for u in quoted if _words(u.marked_in(text)) != _words(u.quote)]
 
 
 def _words(text: str) -> list[str]:
@@ -193,9 +217,8 @@ def _find_examples(graph: Graph, lang: str) -> None:
 def _derive_stances(graph: Graph, stances: dict[int, str]) -> None:
     """Make each Claim and Premise pro or opp, by its path to a major claim."""
     nodes, outgoing = graph.nodes, graph.outgoing()
-    graph.check_edges()
     open_labels = ("Claim", "Premise")
-    graph.check_nodes(also=(CONTEXT, *open_labels))
+    graph.check(more_labels=(CONTEXT, *open_labels))
     for i in [*graph.targets_first(), *range(len(nodes))]:
         node = nodes[i]
         if node.label not in open_labels:

@@ -1,6 +1,5 @@
 """Annotated files to training data, with an account of what was changed."""
 
-import codecs
 import re
 from bisect import bisect_right
 from collections import Counter
@@ -17,7 +16,16 @@ from ..text.normalize import Bounds, NormalText
 from ..text.segment import paragraphs, sentences
 from ..text.view import snap_to_tokens
 from .annotated_files import Reader
-from .graph import CONTEXT, Graph, Node, annotate, default_key, key_of, tokenize
+from .graph import (
+    CONTEXT,
+    Graph,
+    Node,
+    UnknownNames,
+    annotate,
+    default_key,
+    key_of,
+    tokenize,
+)
 
 MAX_PLACES = 3
 _NEUTRAL = {ADUS: "neut", PARAGRAPHS: "non_argumentative"}
@@ -30,11 +38,12 @@ _CLOSING = re.compile(r"[^\w\s«“„‘「『《（(\[]*")
 
 
 class ManyErrors(ValueError):
-    def __init__(self, errors: list[Exception]) -> None:
-        super().__init__(
-            f"{len(errors)} documents or files have errors; nothing was written."
+    def __init__(self, faulty: int, messages: list[str]) -> None:
+        subject = (
+            f"{faulty} documents or files have" if faulty > 1 else "1 document has"
         )
-        self.errors = errors
+        super().__init__(f"{subject} errors; nothing was written.")
+        self.messages = messages
 
 
 @dataclass
@@ -92,7 +101,8 @@ def convert(
         except ValueError as error:
             errors.append(error)
     if errors:
-        raise errors[0] if len(errors) == 1 else ManyErrors(errors)
+        first, *more = messages = list(_messages(errors))
+        raise ManyErrors(len(errors), messages) if more else ValueError(first)
     if not len(docs):
         langs = ", ".join(sorted({repr(graph.lang) for graph in graphs}))
         raise ValueError(
@@ -106,11 +116,26 @@ def convert(
     return docs, report
 
 
+def _messages(errors: list[Exception]) -> Iterator[str]:
+    """A line for each error, but one for an unknown name, however often it stands."""
+    places: dict[str, list[str]] = {}
+    for error in errors:
+        if isinstance(error, UnknownNames):
+            for place, message in error.args:
+                places.setdefault(message, []).append(place)
+        else:
+            yield str(error)
+    for message, (first, *more) in places.items():
+        yield f"{first}: {message}" + (
+            f" It is in {len(more) + 1} places." if more else ""
+        )
+
+
 def _check_options(reader: Reader) -> None:
     if reader.translation and reader.format != "arggraph":
         raise ValueError("--translation is only for --from arggraph.")
     try:
-        codecs.lookup(reader.encoding or "utf-8")
+        "".encode(reader.encoding or "utf-8")
     except LookupError:
         raise ValueError(f"Unknown encoding '{reader.encoding}'.") from None
 
@@ -143,8 +168,7 @@ def _share_key(graphs: list[Graph], lang: str) -> None:
 def _training_doc(
     graph: Graph, nlp: Language, unmarked: str, widen: bool, report: Report
 ) -> Doc:
-    graph.check_nodes(also=(CONTEXT,))
-    graph.check_edges()
+    graph.check(more_labels=(CONTEXT,))
     if not graph.nodes:
         graph.note("", "Documents with nothing marked")
     try:

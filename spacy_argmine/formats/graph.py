@@ -42,6 +42,13 @@ class Edge(NamedTuple):
     place: str = ""
 
 
+class UnknownNames(ValueError):
+    """Its arguments are pairs of a place and a message. It reads as the first."""
+
+    def __str__(self) -> str:
+        return ": ".join(self.args[0])
+
+
 @dataclass
 class Graph:
     id: str
@@ -65,9 +72,9 @@ class Graph:
 
     def unknown(
         self, item: Node | Edge | str, what: str, value: str, valid: Iterable[str]
-    ) -> ValueError:
-        return self.error(
-            item,
+    ) -> tuple[str, str]:
+        return (
+            self.where(item),
             f"unknown {what} {value!r}. Use one of {', '.join(valid)}, "
             f"or rename it with --label-map {value + '=NEW'!r}.",
         )
@@ -104,15 +111,28 @@ class Graph:
             path = " → ".join(f"'{self._excerpt(self.nodes[i])}'" for i in cycle)
             raise self.error(edge, f"the relations form a cycle: {path}.") from None
 
-    def check(self) -> None:
-        """Raise for bad offsets, unknown labels, dangling edges and cycles."""
-        self.check_nodes()
-        self.check_edges()
+    def check(self, more_labels: tuple[str, ...] = ()) -> None:
+        """Raise for unknown labels, bad offsets, dangling edges and cycles."""
+        self._check_names((*LABELS[self.key], *more_labels))
+        self._check_nodes()
+        self._check_edges()
 
-    def check_edges(self) -> None:
+    def _check_names(self, labels: tuple[str, ...]) -> None:
+        unknown = [
+            self.unknown(node, "label", node.label, labels)
+            for node in self.nodes
+            if node.label and node.label not in labels
+        ]
+        unknown += [
+            self.unknown(edge, "relation", edge.type, RELATION_TYPES)
+            for edge in self.edges or ()
+            if edge.type not in RELATION_TYPES
+        ]
+        if unknown:
+            raise UnknownNames(*unknown)
+
+    def _check_edges(self) -> None:
         for edge in self.edges or ():
-            if edge.type not in RELATION_TYPES:
-                raise self.unknown(edge, "relation", edge.type, RELATION_TYPES)
             for end in edge.source, edge.target:
                 if not 0 <= end < len(self.nodes):
                     raise self.error(
@@ -128,12 +148,10 @@ class Graph:
                     edge, f"the target of '{edge.type}' has no relation of its own."
                 )
 
-    def check_nodes(self, also: tuple[str, ...] = ()) -> None:
-        labels, previous = (*LABELS[self.key], *also), None
+    def _check_nodes(self) -> None:
+        previous = None
         for node in sorted(self.nodes):
             span = f"{node.start}-{node.end}"
-            if node.label not in ("", *labels):
-                raise self.unknown(node, "label", node.label, labels)
             if not 0 <= node.start < node.end <= len(self.text):
                 raise self.error(
                     node, f"bad offsets {span} in {len(self.text)} characters of text."

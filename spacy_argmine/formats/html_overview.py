@@ -41,14 +41,17 @@ class Ranking:
         for rank, (position, record) in enumerate(self._records, 1):
             key = _main_key(record)
             units = units_of(record, key) if key else []
+            headline = _headline(record["text"], units)
             yield Row(
                 record=record,
                 rank=rank,
                 position=position,
-                headline=_headline(record["text"], units),
+                headline=headline,
                 meta=_meta(record),
                 key=key,
-                lead=_thesis(record, units) if key == "adus" else _top_paragraph(units),
+                lead=_thesis(record, units)
+                if key == "adus"
+                else _top_paragraph(units, headline),
                 counts=Counter(unit.label for unit in units),
             )
 
@@ -89,9 +92,12 @@ def _thesis(record: Record, units: list[Unit]) -> Unit | None:
     return units[max(theses, key=lambda i: (aimed[i], units[i].score or 0.0))]
 
 
-def _top_paragraph(units: list[Unit]) -> Unit | None:
+def _top_paragraph(units: list[Unit], headline: str) -> Unit | None:
+    """The row shows the headline anyway, so that counts only if it alone argues."""
     return max(
-        units, key=lambda u: (u.label == "argumentative", u.score or 0.0), default=None
+        units,
+        key=lambda u: (u.label == "argumentative", u.text != headline, u.score or 0.0),
+        default=None,
     )
 
 

@@ -1,5 +1,6 @@
 """Renaming the labels of users' own annotation."""
 
+import re
 from collections.abc import Iterable
 
 from ..annotations import PARAGRAPH_LABELS, RELATION_TYPES, STANCE_LABELS
@@ -9,10 +10,24 @@ from .graph import CONTEXT
 
 _OURS = (*STANCE_LABELS, *PARAGRAPH_LABELS, *RELATION_TYPES, CONTEXT)
 _TARGETS = {name.lower(): name for name in (*_OURS, *ESSAY_TYPES)}
+# pandas writes the whole numbers of a column that has empty cells as "3.0".
+_ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0+$")
+
+
+def without_zero_fraction(cell: str) -> str:
+    return _ZERO_FRACTION.sub("", cell)
+
+
+def _fold(label: str) -> str:
+    return re.sub(r"(?<=\w)[\s-]+", "_", without_zero_fraction(normalize(label)))
 
 
 class LabelMap:
-    """`OLD=NEW` pairs. Letter case matters only between two OLDs that differ in it."""
+    """`OLD=NEW` pairs.
+
+    Letter case, and a hyphen or a space for an underscore, matter only between two
+    OLDs that differ in nothing else.
+    """
 
     def __init__(self, pairs: Iterable[str] = ()) -> None:
         self._new: dict[str, str] = {}
@@ -23,7 +38,7 @@ class LabelMap:
                     f"--label-map {pair!r}: expected one OLD=NEW; repeat the option "
                     "for each label."
                 )
-            target = _TARGETS.get(new.lower() or CONTEXT)
+            target = _TARGETS.get(_fold(new) or CONTEXT)
             if target is None:
                 raise ValueError(
                     f"--label-map {pair!r}: NEW must be one of "
@@ -31,12 +46,12 @@ class LabelMap:
                 )
             if self._new.setdefault(old, target) != target:
                 raise ValueError(f"--label-map gives {old!r} two new names.")
-        self._folded = {normalize(old): old for old in self._new}
+        self._folded = {_fold(old): old for old in self._new}
         self.unused = list(self._new)
 
     def __call__(self, label: str) -> str:
         label = label.strip()
-        folded = normalize(label)
+        folded = _fold(label)
         old = label if label in self._new else self._folded.get(folded)
         if old is None:
             return folded if folded in _OURS else label

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from ..annotations import PARAGRAPHS
 from .graph import Edge, Graph, default_key, join_units, key_of
+from .label_map import without_zero_fraction
 from .table import Table, find_column, read_table
 
 _REQUIRED = ("doc_id", "text", "label")
 _DOC_ID = ("doc_id", "doc id", "id")  # `analyze` calls the document `id`
 # The apostrophe that keeps a spreadsheet from taking a text for a formula.
 _GUARD = re.compile(r"^'(?=[-+=@－＋＝＠])")
-# pandas writes the whole numbers of a column that has empty cells as "3.0".
-_WHOLE = re.compile(r"(?<=\d)[.,]0+$")
 
 
 class _Row(NamedTuple):
@@ -94,9 +93,9 @@ def _rows(
             text=_GUARD.sub("", row.text),
             label=rename(row.label),
             lang=row.lang.lower(),
-            unit=_WHOLE.sub("", row.unit),
+            unit=without_zero_fraction(row.unit),
             relation=row.relation and rename(row.relation),
-            target=_WHOLE.sub("", row.target),
+            target=without_zero_fraction(row.target),
         )
 
 

@@ -27,6 +27,8 @@ _PIECES_AT_ONCE = 1024
 # Unused, and random in encoders that were published without one.
 _POOLER = "pooler."
 
+Params = dict[tuple[int, str], Any]
+
 
 class EncodedBatch(NamedTuple):
     """What the `transformer` component uses of a `FullTransformerBatch`."""
@@ -47,15 +49,17 @@ class Encoder(TransformerModel):
         window: int,
         max_layers: int | None,
         trainable_layers: int | None,
+        bfloat16: str,
     ) -> None:
         super().__init__(name, get_spans, {}, {})
         self._func, self._load, self.init = _forward, self.init, _init
         self.window = window
         self.max_layers = max_layers
         self.trainable_layers = trainable_layers
+        self.bfloat16 = bfloat16
 
     def copy(self) -> "Encoder":
-        settings = self.window, self.max_layers, self.trainable_layers
+        settings = self.window, self.max_layers, self.trainable_layers, self.bfloat16
         copied = Encoder(self.attrs["name"], self.attrs["get_spans"], *settings)
         return copied.from_bytes(self.to_bytes())
 
@@ -80,6 +84,24 @@ class Encoder(TransformerModel):
         elif is_train:
             self.stack()[self.frozen_depth() :].train().requires_grad_(True)
 
+    def swap_params(self, params: Params) -> Params:
+        """Take the weights that an optimizer has for this model; return the old."""
+        owner, old = self.layers[0].shims[0].id, {}
+        for name, weights in self.transformer.named_parameters():
+            if (owner, name) in params:
+                old[owner, name] = torch2xp(weights.data)
+                weights.data = xp2torch(params[owner, name])
+        return old
+
+    @contextmanager
+    def use_params(self, params: Params) -> Iterator[None]:
+        """Thinc's own wrapper of torch would ignore the optimizer's averages."""
+        old = self.swap_params(params)
+        try:
+            yield
+        finally:
+            self.swap_params(old)
+
     def use_cache(self, folder: Path) -> None:
         """Until the pipeline is reloaded, keep the frozen layers' output on disk."""
         if self.trainable_layers is None or not self.frozen_depth():
@@ -90,7 +112,19 @@ class Encoder(TransformerModel):
             for name, weights in self.transformer.named_parameters()
             if not weights.requires_grad and not name.startswith(_POOLER)
         ]
-        self.cache = LayerCache(folder, frozen)
+        precision = "bfloat16" if self.is_mixed(is_train=True) else "float32"
+        self.cache = LayerCache(folder / precision, frozen)
+
+    def is_mixed(self, is_train: bool) -> bool:
+        """Whether products are in bfloat16, which is slow unless it is native."""
+        in_training = is_train or self.cache is not None
+        if self.bfloat16 == "never" or (
+            self.bfloat16 == "training" and not in_training
+        ):
+            return False
+        if self.transformer.device.type == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
     def window_size(self) -> int:
         config, limit = self.transformer.config, self.tokenizer.model_max_length
@@ -119,7 +153,7 @@ class Encoder(TransformerModel):
             input_ids=pad_sequence(ids, True, self.tokenizer.pad_token_id or 0),
             attention_mask=pad_sequence([torch.ones_like(row) for row in ids], True),
         )
-        return [state[: len(row)] for state, row in zip(output[0], rows)]
+        return [state[: len(row)] for state, row in zip(output[0].float(), rows)]
 
     def _run_cached(self, rows: Sequence[list[int]]) -> list[torch.Tensor]:
         assert self.cache is not None
@@ -150,7 +184,7 @@ class Encoder(TransformerModel):
             ),
         ):
             self._run(rows)
-        return list(inputs[0])
+        return list(inputs[0].float())
 
 
 @contextmanager
@@ -188,7 +222,9 @@ def _forward(
         for spans in model.attrs["get_spans"](docs)
     ]
     model.set_mode(is_train)
-    states = iter(model.encode([window for windows in by_doc for window in windows]))
+    device = model.transformer.device.type
+    with torch.autocast(device, torch.bfloat16, enabled=model.is_mixed(is_train)):
+        states = iter(model.encode([w for windows in by_doc for w in windows]))
     doc_data, outputs = [], []
     for doc, windows in zip(docs, by_doc):
         if windows:

@@ -12,9 +12,11 @@ from transformers.utils import ModelOutput
 from ..text.view import Units, snap_to_tokens
 
 
-def pool_units(upstream: str, pooling: str) -> Model:
+def pool_units(upstream: str, pooling: Sequence[str]) -> Model:
+    """A unit's vector is one block for each item of `pooling`, side by side."""
     layers = [TransformerListener(upstream)]
-    return Model("pool_units", _forward, layers=layers, attrs={"pooling": pooling})
+    attrs = {"pooling": list(pooling)}
+    return Model("pool_units", _forward, layers=layers, attrs=attrs)
 
 
 def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Callable]:
@@ -25,37 +27,60 @@ def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Cal
             "This model reads the output of the 'transformer' component, which has "
             "not run. Put it earlier in the pipeline, and don't disable it."
         )
-    doc_data, backprop_listener = model.layers[0](docs, is_train)
-    vectors = model.ops.alloc2f(
-        sum(len(units.bounds) for units in X), model.layers[0].get_dim("nO")
-    )
+    listener: Any = model.layers[0]
+    doc_data, backprop_listener = listener(docs, is_train)
+    pooling, width = model.attrs["pooling"], listener.get_dim("nO")
+    count = sum(len(units.bounds) for units in X)
+    blocks = model.ops.alloc2f(count * len(pooling), width)
     read, first = [], 0
     for units, data in zip(X, doc_data):
+        stop = first + len(units.bounds) * len(pooling)
         if "last_hidden_state" in data.model_output:
-            states = data.model_output["last_hidden_state"].reshape(-1, data.width)
-            found = _pieces(units, data, model.attrs["pooling"])
-            rows = {first + i: pieces for i, pieces in enumerate(found) if len(pieces)}
+            states = data.model_output["last_hidden_state"].reshape(-1, width)
+            found = enumerate(_blocks(units, data, pooling), first)
+            rows = {row: pieces for row, pieces in found if len(pieces)}
             for row, pieces in rows.items():
-                vectors[row] = states[pieces].mean(axis=0)
+                blocks[row] = states[pieces].sum(axis=0) / len(pieces)
             read.append((data, rows))
-        first += len(units.bounds)
+        first = stop
 
     def backprop(d_vectors: Any) -> list:
-        gradients = []
-        for data, rows in read:
-            shape = data.model_output["last_hidden_state"].shape
-            d_states = model.ops.alloc2f(shape[0] * shape[1], shape[2])
-            for row, pieces in rows.items():
-                d_states[pieces] += d_vectors[row] / len(pieces)
-            output = ModelOutput(last_hidden_state=d_states.reshape(shape))
-            gradients.append(TransformerData(data.wordpieces, output, data.align))
-        backprop_listener(gradients)
+        # Otherwise the encoder is a frozen component, and takes no gradient.
+        if backprop_listener == listener.backprop_and_clear:
+            d_blocks = d_vectors.reshape(blocks.shape)
+            backprop_listener([_spread(model, d_blocks, *item) for item in read])
         return []
 
-    return vectors, backprop
+    return blocks.reshape(count, len(pooling) * width), backprop
 
 
-def _pieces(units: Units, data: TransformerData, pooling: str) -> list[numpy.ndarray]:
+def _spread(
+    model: Model, d_blocks: Any, data: TransformerData, rows: dict[int, numpy.ndarray]
+) -> TransformerData:
+    shape = data.model_output["last_hidden_state"].shape
+    d_states = model.ops.alloc2f(shape[0] * shape[1], shape[2])
+    for row, pieces in rows.items():
+        d_states[pieces] += d_blocks[row] / len(pieces)
+    output = ModelOutput(last_hidden_state=d_states.reshape(shape))
+    return TransformerData(data.wordpieces, output, data.align)
+
+
+def _blocks(
+    units: Units, data: TransformerData, pooling: Sequence[str]
+) -> list[numpy.ndarray]:
+    """For each block of each unit, the rows of the encoder's output to average."""
+    ids = to_numpy(data.wordpieces.input_ids).ravel()
+    openings = numpy.flatnonzero(ids == ids[0])
+
+    def choose(pieces: numpy.ndarray, kind: str) -> numpy.ndarray:
+        if kind == "cls":
+            return numpy.unique(openings[openings.searchsorted(pieces, "right") - 1])
+        return {"mean": pieces, "first": pieces[:1], "last": pieces[-1:]}[kind]
+
+    return [choose(pieces, kind) for pieces in _pieces(units, data) for kind in pooling]
+
+
+def _pieces(units: Units, data: TransformerData) -> list[numpy.ndarray]:
     """The rows of the encoder's output that stand for each unit."""
     if len(data.align.lengths) > len(units.doc):
         raise ValueError(
@@ -65,9 +90,4 @@ def _pieces(units: Units, data: TransformerData, pooling: str) -> list[numpy.nda
     aligned = to_numpy(data.align.data).ravel()
     ends = numpy.pad(to_numpy(data.align.lengths).cumsum(), (1, 0))
     ranges = numpy.minimum(snap_to_tokens(units.doc, units.bounds), len(ends) - 1)
-    pieces = [numpy.unique(aligned[ends[first] : ends[stop]]) for first, stop in ranges]
-    if pooling == "mean":
-        return pieces
-    ids = to_numpy(data.wordpieces.input_ids).ravel()
-    openings = numpy.flatnonzero(ids == ids[0])
-    return [numpy.unique(openings[openings.searchsorted(p, "right") - 1]) for p in pieces]
+    return [numpy.unique(aligned[ends[first] : ends[stop]]) for first, stop in ranges]

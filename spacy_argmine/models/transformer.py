@@ -1,6 +1,6 @@
 """The registered names of the transformer tier. Their code is imported on first use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,8 @@ from .ensemble import RULES, build_ensemble
 from .unit_head import build_head
 
 _MIN_WINDOW = 16
-_POOLINGS = ("mean", "cls")
+_BFLOAT16 = ("never", "training", "always")
+_POOLINGS = ("mean", "first", "last", "cls")
 
 
 def _check(valid: bool, setting: str, value: Any, expected: str) -> None:
@@ -50,6 +51,7 @@ def build_encoder(
     window: int = 512,
     max_layers: int | None = None,
     trainable_layers: int | None = None,
+    bfloat16: str = "training",
 ) -> Model:
     """A model for the `transformer` component; `spans_key` is for context "unit"."""
     contexts = ("document", "paragraph", "unit")
@@ -58,22 +60,24 @@ def build_encoder(
     _check(max_layers is None or max_layers > 0, "max_layers", max_layers, "positive")
     layers = trainable_layers
     _check(layers is None or layers >= 0, "trainable_layers", layers, "0 or more")
+    _check(bfloat16 in _BFLOAT16, "bfloat16", bfloat16, f"one of {_BFLOAT16}")
     import_extra("spacy_transformers", "transformers")
     from .encoder import Encoder
 
     get_spans = partial(_context_spans, context=context, spans_key=spans_key)
-    return Encoder(name, get_spans, window, max_layers, trainable_layers)
+    return Encoder(name, get_spans, window, max_layers, trainable_layers, bfloat16)
 
 
 @registry.architectures("spacy_argmine.TransformerClassifier.v1")
 def build_transformer_classifier(
     upstream: str = "*",
-    pooling: str = "mean",
+    pooling: Sequence[str] = ("mean",),
     context_width: int = 0,
     balance: float = 0.0,
 ) -> Model:
     """A model for either classifier, listening to a `transformer` component."""
-    _check(pooling in _POOLINGS, "pooling", pooling, f"one of {_POOLINGS}")
+    known = bool(pooling) and set(pooling) <= set(_POOLINGS)
+    _check(known, "pooling", pooling, f"a list of some of {_POOLINGS}")
     _check(context_width >= 0, "context_width", context_width, "0 or more")
     _check(0 <= balance <= 1, "balance", balance, "from 0 to 1")
     import_extra("spacy_transformers", "transformers")
@@ -103,7 +107,12 @@ class _TwoRates(Optimizer):
     encoder_scale = 1.0
 
     def __call__(
-        self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0
+        self,
+        key: tuple[int, str],
+        weights: Any,
+        gradient: Any,
+        *,
+        lr_scale: float = 1.0,
     ) -> Any:
         # torch names parameters by a dotted path, and Thinc by a word.
         if "." in key[1]:

@@ -83,7 +83,9 @@ def _mix(ops: Any, hidden: Any, layout: Layout) -> tuple[Any, Callable]:
         return own + following(before) + previous(after) + groups
 
     groups = mean(hidden, layout.line_sizes), mean(hidden, layout.doc_sizes)
-    return ops.xp.hstack([hidden, previous(hidden), following(hidden), *groups]), backprop
+    return ops.xp.hstack(
+        [hidden, previous(hidden), following(hidden), *groups]
+    ), backprop
 
 
 def _context_forward(
@@ -92,7 +94,9 @@ def _context_forward(
     ops, (vectors, layout) = model.ops, inputs
     # As loud as the many dimensions beside them.
     places = ops.asarray2f(layout.places) * 4
-    hidden, backprop_hidden = model.layers[0](ops.xp.hstack([vectors, places]), is_train)
+    hidden, backprop_hidden = model.layers[0](
+        ops.xp.hstack([vectors, places]), is_train
+    )
     views, backprop_mix = _mix(ops, hidden, layout)
     logits, backprop_output = model.layers[1](views, is_train)
 
@@ -139,7 +143,8 @@ def _init(model: Model, X: Any = None, Y: Gold | None = None) -> None:
             "This model listens to a 'transformer' component, and the pipeline has "
             "none before it. See `spacy-argmine config ru_stance_trf`."
         )
-    width, outputs = listener.get_dim("nO"), ops.alloc2f(1, len(Y.labels))
+    width = listener.get_dim("nO") * len(pool.attrs["pooling"])
+    outputs = ops.alloc2f(1, len(Y.labels))
     scaler.attrs["seen"] = 0
     scaler.set_param("mean", ops.alloc1f(width))
     scaler.set_param("variance", ops.alloc1f(width) + 1)
@@ -149,7 +154,9 @@ def _init(model: Model, X: Any = None, Y: Gold | None = None) -> None:
         output.initialize(ops.alloc2f(1, hidden.get_dim("nO") * _VIEWS), outputs)
     counts = numpy.bincount(Y.classes[Y.classes != CONTEXT])
     weights = counts ** -float(model.attrs["balance"])
-    model.attrs["class_weights"] = (weights * counts.sum() / (weights @ counts)).tolist()
+    model.attrs["class_weights"] = (
+        weights * counts.sum() / (weights @ counts)
+    ).tolist()
 
 
 def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Callable]:
@@ -157,7 +164,9 @@ def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Cal
     pool, scaler, dropout, linear, *contexts = model.layers
     vectors, backprop_pool = pool(X, is_train)
     if not len(vectors):
-        return model.ops.alloc2f(0, linear.get_dim("nO")), lambda _: backprop_pool(vectors)
+        return model.ops.alloc2f(0, linear.get_dim("nO")), lambda _: backprop_pool(
+            vectors
+        )
     vectors, backprop_scaler = scaler(vectors, is_train)
     vectors, backprop_dropout = dropout(vectors, is_train)
     parts = [linear(vectors, is_train)]

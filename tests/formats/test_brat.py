@@ -204,6 +204,18 @@ def test_the_example_folder(convert):
     assert "disagree" not in report and "not read" not in report
 
 
+@pytest.mark.parametrize("width", [1, 2], ids=["code points", "UTF-16"])
+def test_offsets_after_emoji(convert, width):
+    text = "😀😀 Мост 𠮷 нужен. Паром плох 👎"
+    counted = text.translate({ord(char): "x" * width for char in "😀𠮷👎"})
+    lines = [
+        f"T1\tmcl {counted.index('Мост')} {counted.index('.')}\tМост 𠮷 нужен",
+        f"T2\tpro {counted.index('Паром')} {len(counted)}\tПаром плох 👎",
+    ]
+    (doc,), _ = convert(pair(lines, text), "brat")
+    assert units(doc) == [("Мост 𠮷 нужен", "mcl"), ("Паром плох 👎", "pro")]
+
+
 def test_a_quote_in_another_unicode_form(convert):
     files = {"a.txt": "Мост дорогой.", "a.ann": "T1\tmcl 0 12\tМост дорогои\u0306"}
     [doc], _ = convert(files, "brat")

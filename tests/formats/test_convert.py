@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -7,6 +8,7 @@ import pytest
 from formats.graphs import ESSAY, make_record, triples, units
 
 from spacy_argmine.cli import main
+from spacy_argmine.formats.convert import ManyErrors
 from spacy_argmine.formats.label_map import LabelMap
 
 CSV = "doc_id,text,label\n1,Мост нужен.,mcl\n"
@@ -122,6 +124,35 @@ def test_each_bad_file_gets_a_line(write, monkeypatch, capsys):
     assert Path("out.spacy").read_text() == "earlier"
 
 
+def test_one_run_names_each_unknown_label_once(convert):
+    rows = "".join(f"{i},Да.,за\n{i},Нет.,против\n" for i in range(30))
+    with pytest.raises(ManyErrors, match="30 documents") as error:
+        convert({"a.csv": "doc_id,text,label\n" + rows}, "csv")
+    first, second = error.value.messages
+    assert "a.csv, row 2: unknown label 'за'" in first and "30 places" in first
+    assert "a.csv, row 3: unknown label 'против'" in second
+
+
+def test_a_damaged_or_locked_archive(refusal, write):
+    write({})
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("a.jsonl", '{"text": "abc", "adus": []}')
+    data = Path("a.zip").read_bytes()
+    locked = bytearray(data)
+    locked[data.index(b"PK\1\2") + 8] |= 1  # the member's flag for a password
+    write({"damaged.zip": data.replace(b"abc", b"abd"), "locked.zip": bytes(locked)})
+    assert "damaged.zip/a.jsonl: can't be unpacked" in refusal("damaged.zip", "jsonl")
+    assert "password" in refusal("locked.zip", "jsonl")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_links_back_into_a_folder(convert, write):
+    write({"in/a.csv": CSV})
+    for name in "again", "here":
+        Path("in", name).symlink_to(".")
+    assert len(convert("in", "csv").docs) == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -133,6 +164,7 @@ def test_each_bad_file_gets_a_line(write, monkeypatch, capsys):
         (["a.csv", "csv", "-o", "a.csv"], "end in .spacy"),
         (["a.csv", "csv", "--lang", "klingon"], "no language 'klingon'"),
         (["a.csv", "csv", "--encoding", "nope"], "Unknown encoding 'nope'"),
+        (["a.csv", "csv", "--encoding", "base64"], "Unknown encoding 'base64'"),
         (["a.csv", "jsonl", "--encoding", "ascii"], "Name its --encoding"),
         (["a.csv", "csv", "--translation", "google"], "only for --from arggraph"),
         (["a.csv", "csv", "--label-map", "pro"], "OLD=NEW"),
@@ -144,6 +176,14 @@ def test_each_bad_file_gets_a_line(write, monkeypatch, capsys):
 def test_bad_arguments(refusal, write, arguments, message):
     write({"a.csv": CSV, "fake.zip": "text"})
     assert message in refusal(*arguments)
+
+
+def test_labels_as_people_and_pandas_write_them():
+    rename = LabelMap(["1=argumentative", "-1=Non-argumentative", "major claim=mcl"])
+    labels = ["1.0", "-1.0", "Non argumentative", "Major_Claim", "1.5"]
+    assert [rename(label) for label in labels] == [
+        *("argumentative", "non_argumentative", "non_argumentative", "mcl", "1.5")
+    ]
 
 
 def test_label_map():

@@ -44,12 +44,13 @@ def test_the_recorded_xgboost_is_close_to_the_papers(protocol, corpus, paper):
     "baseline,default",
     [
         ("textcat_bow", "zh_editorials"),
+        ("textcat_bow_all_texts", "zh_editorials"),
         ("textcat_ensemble", "zh_editorials"),
         ("spancat", "ru_argmicro"),
     ],
 )
 def test_the_recorded_defaults_beat_spacy_on_the_same_units(baseline, default):
-    theirs, ours = metrics("reproduce_baselines")[baseline], metrics(default)
+    theirs, ours = metrics(f"baseline_{baseline}"), metrics(default)
     for key in "units", "majority_baseline":
         assert ours[key] == theirs[key]
     assert ours["macro_f"] > theirs["macro_f"] > theirs["majority_baseline"]

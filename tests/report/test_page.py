@@ -137,6 +137,15 @@ def test_a_headline_names_the_document(title, name):
     assert texts(parse(opinion(id="a.txt", title=title)), "am-name")[0] == name
 
 
+def test_the_top_paragraph_does_not_repeat_the_headline():
+    units = [
+        ("开馆", "non_argumentative", 0.4),
+        ("今天开馆。", "non_argumentative", 0.1),
+    ]
+    (lead,) = texts(parse(record("zh", units, gap="\n")), "am-lead")[:1]
+    assert lead.endswith("今天开馆。")
+
+
 def test_carried_values_of_any_type():
     meta = {"views": 0, "none": None, "blank": " ", "tags": ["парк"]}
     page = parse(opinion(meta=meta))

@@ -6,10 +6,10 @@ import spacy
 import torch
 from spacy.tokens import DocBin
 from transformers import BertConfig, BertModel, BertTokenizer
+from transformers_tier.samples import CHINESE, RUSSIAN, gold_docs
 
 from spacy_argmine.experiments.trf_training import load_config, train
 from spacy_argmine.text.normalize import NormalText
-from transformers_tier.samples import CHINESE, RUSSIAN, gold_docs
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +42,7 @@ def encoder(tmp_path_factory):
 def overrides(encoder):
     return {
         "components.transformer.model.name": encoder,
+        "components.transformer.model.bfloat16": "never",
         "paths.cache": None,
         "training.max_epochs": 25,
         "training.dropout": 0.0,

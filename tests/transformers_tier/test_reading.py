@@ -7,9 +7,9 @@ import spacy
 from spacy.tokens import DocBin
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
+from transformers_tier.samples import RUSSIAN, gold_docs, scores_of, units_of
 
 from spacy_argmine.models.windows import SPECIAL, cut_windows
-from transformers_tier.samples import RUSSIAN, gold_docs, scores_of, units_of
 
 SENTENCES = [text for doc in RUSSIAN for _, text in doc]
 
@@ -31,7 +31,9 @@ def sentencepiece_like():
 @pytest.mark.parametrize("kind", ["wordpiece", "sentencepiece"])
 def test_windows_cover_every_letter_within_their_size(encoder, kind):
     wordpiece = kind == "wordpiece"
-    tokenizer = AutoTokenizer.from_pretrained(encoder) if wordpiece else sentencepiece_like()
+    tokenizer = (
+        AutoTokenizer.from_pretrained(encoder) if wordpiece else sentencepiece_like()
+    )
     nlp, chance = spacy.blank("ru"), random.Random(0)
     parts = [*SENTENCES, "а" * 70, "[SEP]", "</s>", "😀", "до\u0301м", "7"]
     for _ in range(40):
@@ -69,11 +71,15 @@ def test_the_end_of_a_long_line_is_read(ru):
     assert scores_of(first)[-4:] != same(scores_of(second)[-4:])
 
 
-@pytest.mark.parametrize(("name", "alone"), [("ru_stance_trf", False), ("ru_stance_bert", True)])
+@pytest.mark.parametrize(
+    ("name", "alone"), [("ru_stance_trf", False), ("ru_stance_bert", True)]
+)
 def test_context_counts_unless_units_are_read_alone(trained, name, alone):
     nlp = trained(name, 3)
     first, second = (nlp(f"{SENTENCES[0]} {other}") for other in SENTENCES[1:3])
-    scores = [list(units_of(doc)[0]._.stance_scores.values()) for doc in (first, second)]
+    scores = [
+        list(units_of(doc)[0]._.stance_scores.values()) for doc in (first, second)
+    ]
     assert (scores[0] == same(scores[1])) == alone
 
 
@@ -81,7 +87,10 @@ def test_spelling_and_spacing_change_nothing(ru, zh):
     plain = "Утром шел дождь.\nПарк надо сохранить."
     typed = "\ufeffУ\u0301тром\xa0шёл  дождь.\r\n\r\n  Парк надо сохранить.\n"
     assert scores_of(ru(typed)) == same(scores_of(ru(plain)))
-    plain, typed = "读书必须坚持。\n列车八点到站。", "　　讀書必須堅持。\r\n\r\n列車八點到站。"
+    plain, typed = (
+        "读书必须坚持。\n列车八点到站。",
+        "　　讀書必須堅持。\r\n\r\n列車八點到站。",
+    )
     assert scores_of(zh(typed)) == same(scores_of(zh(plain)))
 
 

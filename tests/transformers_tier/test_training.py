@@ -8,12 +8,12 @@ from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train as spacy_train
 from thinc.api import fix_random_seed
 from transformers import AutoModel
+from transformers_tier.samples import gold_docs, scores_of, units_of
 from typer.testing import CliRunner
 
 from spacy_argmine.cli.app import app
 from spacy_argmine.experiments.protocols import as_examples
 from spacy_argmine.experiments.trf_training import load_config, train
-from transformers_tier.samples import gold_docs, scores_of, units_of
 
 MODEL = "components.adu_stance_classifier.model"
 
@@ -35,7 +35,9 @@ def changed_parts(nlp, encoder):
         "zh_paragraph_ensemble",
     ],
 )
-def test_spacy_train_fine_tunes_and_overfits(name, overrides, encoder, corpus, tmp_path):
+def test_spacy_train_fine_tunes_and_overfits(
+    name, overrides, encoder, corpus, tmp_path
+):
     data = corpus / f"{name[:2]}.spacy"
     paths = {"paths.train": str(data), "paths.dev": str(data)}
     if name == "ru_stance_bert":
@@ -84,20 +86,22 @@ def test_the_cache_changes_no_result(trained, tmp_path, layers):
     expected = pytest.approx(scores_of(plain(text)), abs=1e-3)
     assert scores_of(filling(text)) == expected
     assert scores_of(reading(text)) == expected
-    saved = set(tmp_path.glob("cache/*/*.npy"))
+    saved = set(tmp_path.glob("cache/*/*/*.npy"))
     assert len(saved) == 5
     reading.to_disk(tmp_path / "model")
     spacy.load(tmp_path / "model")("Другой текст.")
-    assert set(tmp_path.glob("cache/*/*.npy")) == saved
+    assert set(tmp_path.glob("cache/*/*/*.npy")) == saved
 
 
 def test_caches_of_different_depths_are_apart(trained, tmp_path):
     for layers in (1, 2):
-        trained("ru_stance_trf", 1, {"paths.cache": str(tmp_path)}, trainable_layers=layers)
-    assert len(list(tmp_path.iterdir())) == 2
+        trained(
+            "ru_stance_trf", 1, {"paths.cache": str(tmp_path)}, trainable_layers=layers
+        )
+    assert len(list(tmp_path.glob("*/*"))) == 2
 
 
-@pytest.mark.parametrize("pooling", ["mean", "cls"])
+@pytest.mark.parametrize("pooling", [["mean", "first", "last"], ["cls"]])
 def test_gradients_match_differences(trained, pooling):
     nlp = trained("ru_stance_trf", 5, {f"{MODEL}.pooling": pooling})
     pipe = nlp.get_pipe("adu_stance_classifier")
@@ -184,7 +188,7 @@ def test_the_head_listens_to_the_stock_model_too(overrides, encoder):
         ("components.transformer.model.trainable_layers", -1),
         (f"{MODEL}.rule", "vote"),
         (f"{MODEL}.weight", 2),
-        (f"{MODEL}.transformer.pooling", "max"),
+        (f"{MODEL}.transformer.pooling", ["max"]),
     ],
 )
 def test_bad_settings_are_named(overrides, setting, value):
@@ -198,7 +202,9 @@ def test_analyze_takes_the_pipeline(ru, tmp_path):
     gold = gold_docs(ru)[0]
     (tmp_path / "text.txt").write_text(gold.text, encoding="utf-8")
     arguments = [tmp_path / "text.txt", "--model", tmp_path / "model"]
-    result = CliRunner().invoke(app, ["analyze", *map(str, arguments), "--format=jsonl"])
+    result = CliRunner().invoke(
+        app, ["analyze", *map(str, arguments), "--format=jsonl"]
+    )
     assert result.exit_code == 0, result.output
     labels = [unit["label"] for unit in json.loads(result.stdout)["adus"]]
     assert labels == [span.label_ for span in units_of(gold)]
