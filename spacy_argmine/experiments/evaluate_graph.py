@@ -63,7 +63,11 @@ def type_scores(examples: Sequence[Example]) -> Scores:
     for example in examples:
         for type_, score in scores.items():
             found, gold = (
-                {(r["source"], r["target"]) for r in doc._.arg_relations if r["type"] == type_}
+                {
+                    (r["source"], r["target"])
+                    for r in doc._.arg_relations
+                    if r["type"] == type_
+                }
                 for doc in (example.predicted, example.reference)
             )
             score.score_set(found, gold)
@@ -86,7 +90,9 @@ def baseline(gold: Doc, target_of: Callable[[int], int]) -> Example:
 
 def boundary_scores(segmenter: Language, docs: list[Doc]) -> Scores:
     """A boundary is where a unit other than the text's first begins."""
-    scores = {name: PRFScore() for name in ("all", "inside_sentences", "sentence_baseline")}
+    scores = {
+        name: PRFScore() for name in ("all", "inside_sentences", "sentence_baseline")
+    }
     for example in annotate(segmenter, docs, gold_units=False):
         found, gold = (
             {unit.start_char for unit in list(doc.spans[ADUS])[1:]}
@@ -107,7 +113,9 @@ def main() -> None:
     reader = spacy.blank("ru")
     adu_folds, edu_folds = (
         document_folds(
-            "argmicro", corpora.argmicro(reader, units=units), recipes.microtexts(reader, units)
+            "argmicro",
+            corpora.argmicro(reader, units=units),
+            recipes.microtexts(reader, units),
         )
         for units in ("adu", "edu")
     )
@@ -124,8 +132,12 @@ def main() -> None:
         for name, scores in {
             "gold_units": graph_scores(examples),
             "whole_chain": graph_scores(annotate(nlp, adus.test, gold_units=False)),
-            "attach_to_previous": graph_scores([baseline(d, lambda i: i - 1) for d in adus.test]),
-            "attach_to_first": graph_scores([baseline(d, lambda i: 0) for d in adus.test]),
+            "attach_to_previous": graph_scores(
+                [baseline(d, lambda i: i - 1) for d in adus.test]
+            ),
+            "attach_to_first": graph_scores(
+                [baseline(d, lambda i: 0) for d in adus.test]
+            ),
             "boundaries": boundaries,
         }.items():
             rows.setdefault(name, []).append(scores)

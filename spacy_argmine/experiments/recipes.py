@@ -35,9 +35,10 @@ def report_leads(docs: list[Doc]) -> list[Doc]:
     return leads
 
 
-def stance_docs(nlp: Language) -> list[Doc]:
+def stance_docs(nlp: Language, units: str = "edu") -> list[Doc]:
     native = corpora.native(nlp, "train")
-    return [*microtexts(nlp), *native, *report_leads(native), *corpora.own_texts(nlp)]
+    own = corpora.own_texts(nlp)
+    return [*microtexts(nlp, units), *native, *report_leads(native), *own]
 
 
 def paragraph_docs(nlp: Language) -> list[Doc]:
