@@ -204,7 +204,7 @@ def default_key(lang: str) -> str:
 def from_record(record: Record) -> Graph:
     """The checked graph of an analysed document: its ADUs, or else its paragraphs."""
     key = ADUS if "adus" in record else PARAGRAPHS
-    units = record.get("adus", record.get("paragraphs", ()))
+    units = record.get("adus" if key == ADUS else "paragraphs", ())
     nodes = [Node(unit["start"], unit["end"], unit["label"]) for unit in units]
     edges = [
         Edge(relation["source"], relation["target"], relation["type"])

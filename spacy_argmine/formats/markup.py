@@ -1,12 +1,13 @@
 """Reading and writing XML, for the formats that are written in it."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
 from ..text.encoding import decode
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w.-]+)""", re.IGNORECASE)
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

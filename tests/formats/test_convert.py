@@ -1,6 +1,7 @@
 import json
 import random
 import sys
+import zipfile
 from pathlib import Path
 from zipfile import ZipFile
 
