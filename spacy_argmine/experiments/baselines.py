@@ -69,11 +69,11 @@ _SPANCAT = {
 }
 BASELINES = {
     "textcat_bow": Baseline(chinese_folds, "textcat", {"model": _BOW}, 15, 16),
+    "spancat": Baseline(russian_folds, "spancat_singlelabel", _SPANCAT, 5, 8),
+    "textcat_ensemble": Baseline(chinese_folds, "textcat", {}, 5, 16),
     "textcat_bow_all_texts": Baseline(
         partial(chinese_folds, all_texts=True), "textcat", {"model": _BOW}, 8, 16
     ),
-    "spancat": Baseline(russian_folds, "spancat_singlelabel", _SPANCAT, 8, 8),
-    "textcat_ensemble": Baseline(chinese_folds, "textcat", {}, 8, 16),
 }
 
 

@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import srsly
 
-from . import trf_page
 from .protocols import METRICS
+from .trf_page import NAMES, Rows, markdown_table, section
 
 PAGE = Path("docs/reproduction.md")
 
@@ -40,14 +40,7 @@ FISHCHEVA_6 = {
 }
 
 _PROTOCOLS = ("units", "documents")
-_NAMES = {
-    "argmicro": "ArgMicro",
-    "persessays": "PersEssays",
-    "argmicro+persessays": "both",
-}
 _BASELINE_HEADER = "Model", "Learns from", "Macro-F1", "Best epochs"
-
-Rows = Iterator[Sequence[Any]]  # the header first
 
 
 def _chow_2(metrics: dict[str, Any]) -> Rows:
@@ -89,7 +82,7 @@ def _fishcheva_1(metrics: dict[str, Any]) -> Rows:
     for corpus, paper in FISHCHEVA_1.items():
         ours = metrics["corpora"][corpus]
         counts = ours["units"] | ours["edges"]
-        yield _NAMES[corpus], "paper", *paper
+        yield NAMES[corpus], "paper", *paper
         yield "", "ours", ours["texts"], *(counts.get(k, 0) for k in (*units, *edges))
 
 
@@ -126,7 +119,7 @@ def _fishcheva_6(metrics: dict[str, Any]) -> Rows:
     yield "Corpus", "Figures", "Lexical only", "No markers", "No previous unit", "All"
     for corpus, paper in FISHCHEVA_6.items():
         pair = f"{corpus}/{corpus}"
-        yield _NAMES[corpus], "paper", *paper, FISHCHEVA_2[pair][0]
+        yield NAMES[corpus], "paper", *paper, FISHCHEVA_2[pair][0]
         for protocol in _PROTOCOLS:
             sets = "lexical", "no_markers", "no_previous", "all"
             runs = (metrics["runs"][f"{protocol}/{pair}/xgboost/{k}"] for k in sets)
@@ -147,11 +140,15 @@ def _textcat(
     yield "`paragraph_arg_scorer`", "all our Chinese texts", _macro_f(default), ""
 
 
-def _spancat(spancat: dict[str, Any], default: dict[str, Any]) -> Rows:
+def _spancat(
+    spancat: dict[str, Any], alone: dict[str, Any], default: dict[str, Any]
+) -> Rows:
     yield _BASELINE_HEADER
     yield "always pro", "", default["majority_baseline"], ""
-    yield _baseline("`spancat_singlelabel`", "ArgMicro", spancat)
-    yield "`adu_stance_classifier`", "ArgMicro, our own texts", _macro_f(default), ""
+    yield _baseline("`spancat_singlelabel`", "four translations", spancat)
+    ours = "`adu_stance_classifier`"
+    yield ours, "Google's translation", _macro_f(alone), ""
+    yield ours, "four translations, our own texts", _macro_f(default), ""
 
 
 _TEXTCATS = "bow", "ensemble", "bow_all_texts"
@@ -170,7 +167,7 @@ TABLES: dict[str, tuple[Callable[..., Rows], Sequence[str]]] = {
         _textcat,
         [*(f"baseline_textcat_{k}" for k in _TEXTCATS), "zh_editorials"],
     ),
-    "spancat": (_spancat, ["baseline_spancat", "ru_argmicro"]),
+    "spancat": (_spancat, ["baseline_spancat", "ru_argmicro_alone", "ru_argmicro"]),
 }
 
 
@@ -184,13 +181,7 @@ def _baseline(name: str, data: str, scores: dict[str, Any]) -> Sequence[Any]:
 
 
 def _pair(pair: str) -> str:
-    return " → ".join(_NAMES[name] for name in pair.split("/"))
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return " ± ".join(map(_cell, value))
-    return f"{value:.3f}" if isinstance(value, float) else str(value)
+    return " → ".join(NAMES[name] for name in pair.split("/"))
 
 
 def _replace(page: str, marker: str, old: str, new: str) -> str:
@@ -208,17 +199,15 @@ def _table(name: str, folder: Path) -> str:
     if missing := [f"`{file.name}`" for file in files if not file.exists()]:
         print(f"Table {name} lacks {', '.join(missing)}.", file=sys.stderr)
         return f"| Not measured |\n| --- |\n| No {', '.join(missing)} in `metrics/` |\n"
-    header, *rows = make_rows(*map(srsly.read_json, files))
-    lines = [header, ["---"] * len(header), *rows]
-    return "".join(f"| {' | '.join(map(_cell, line))} |\n" for line in lines)
+    return markdown_table(make_rows(*map(srsly.read_json, files))) + "\n"
 
 
 def fill(page: str, folder: Path = METRICS) -> str:
     """The page with fresh tables, and a fresh section on the transformers."""
     for name in TABLES:
         page = _replace(page, f"table: {name}", r"(\|.*\n)*", _table(name, folder))
-    section = trf_page.section(folder).strip() + "\n"
-    return _replace(page, "section: transformers", r"(.*\n)*?(?=<!-- end -->)", section)
+    bert = section(folder).strip() + "\n\n"
+    return _replace(page, "section: transformers", r"(.*\n)*?(?=<!-- end -->)", bert)
 
 
 def main() -> None:
