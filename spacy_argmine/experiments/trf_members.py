@@ -5,6 +5,7 @@ probabilities are saved by fold, and a change to one doesn't train the other aga
 """
 
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,11 +17,13 @@ from thinc.api import Config
 from ..models.decoding import decode_stance
 from ..models.ensemble import combine
 from .checkpoints import Checkpoints, fingerprint
-from .protocols import Fold, Outcome, annotate, attrs_of, blank_pipeline, fit, key_of
+from .protocols import Outcome, annotate, attrs_of, blank_pipeline, fit, key_of
+from .trf_tasks import Split
 from .trf_training import train
 
 SAVED = Path("training/transformers")
 _FAST_CODE = ("text/*.py", "features/*.py", "models/*.py", "data/lexicons/*.txt")
+_WEIGHTS = "data/weights/*.msgpack"
 
 
 class Scores(NamedTuple):
@@ -42,11 +45,12 @@ def member_config(config: Config, member: str) -> Config:
     return alone
 
 
-def train_fast(config: Config, docs: Sequence[Doc]) -> Language:
+def fast_pipeline(config: Config, docs: Sequence[Doc] | None) -> Language:
+    """The config's fast model, fitted on `docs` or else with the bundled weights."""
     name = config["nlp"]["pipeline"][-1]
     nlp = blank_pipeline(config["nlp"]["lang"])
     nlp.add_pipe(name, config={"model": ensemble_settings(config)["fast"]})
-    return fit(nlp, docs)
+    return nlp if docs is None else fit(nlp, docs)
 
 
 def describe(docs: Sequence[Doc]) -> str:
@@ -72,39 +76,57 @@ def read_scores(nlp: Language, docs: Sequence[Doc]) -> tuple[list[str], list[Any
 
 
 def transformer_scores(
-    steps: Checkpoints, name: str, config: Config, fold: Fold
+    steps: Checkpoints, name: str, config: Config, split: Split
 ) -> Scores:
-    """`config` has a transformer alone."""
+    alone, docs = member_config(config, "transformer"), [*split.test, *split.spare]
     labels, rows = steps.run(
         name,
-        [config.to_str(), *map(describe, fold)],
-        lambda: read_scores(train(config, fold.train), fold.test),
+        [alone.to_str(), describe(split.transformer), describe(docs)],
+        lambda: read_scores(train(alone, split.transformer), docs),
     )
     return Scores(labels, numpy.array(rows))
 
 
-def fast_scores(steps: Checkpoints, name: str, config: Config, fold: Fold) -> Scores:
+def fast_scores(steps: Checkpoints, name: str, config: Config, split: Split) -> Scores:
     # The fast models have their settings in their code.
+    patterns = [*_FAST_CODE, *([_WEIGHTS] if split.fast is None else [])]
     package = Path(__file__).parents[1]
-    files = sorted(path for pattern in _FAST_CODE for path in package.glob(pattern))
-    code = [path.read_text(encoding="utf-8") for path in files]
+    files = sorted(path for pattern in patterns for path in package.glob(pattern))
+    code = sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+    docs = [*split.test, *split.spare]
+    data = describe(split.fast or ()), describe(docs)
     labels, rows = steps.run(
         name,
-        [ensemble_settings(config)["fast"], code, *map(describe, fold)],
-        lambda: read_scores(train_fast(config, fold.train), fold.test),
+        [ensemble_settings(config)["fast"], code, data],
+        lambda: read_scores(fast_pipeline(config, split.fast), docs),
     )
     return Scores(labels, numpy.array(rows))
+
+
+def member_scores(
+    steps: Checkpoints, name: str, config: Config, split: Split
+) -> tuple[Scores, Scores]:
+    """The transformer's and the fast model's, for the test and then the spare texts."""
+    return (
+        transformer_scores(steps, f"{name}-transformer", config, split),
+        fast_scores(steps, f"{name}-fast", config, split),
+    )
 
 
 def combined(slow: Scores, fast: Scores, rule: str, weight: float) -> Scores:
     return Scores(slow.labels, combine(slow.rows, fast.rows, slow.labels, rule, weight))
 
 
+def rows_by_doc(scores: Scores, docs: Sequence[Doc]) -> list[numpy.ndarray]:
+    """`docs` are the first of those that were scored."""
+    ends = numpy.cumsum([len(doc.spans[key_of(doc)]) for doc in docs], dtype=int)
+    return numpy.split(scores.rows, ends)[:-1]
+
+
 def as_outcomes(scores: Scores, docs: Sequence[Doc], fold: int) -> list[Outcome]:
     """What `protocols.outcomes` gives for a component with these probabilities."""
-    ends = numpy.cumsum([len(doc.spans[key_of(doc)]) for doc in docs])
     results = []
-    for doc, rows in zip(docs, numpy.split(scores.rows, ends[:-1]), strict=True):
+    for doc, rows in zip(docs, rows_by_doc(scores, docs), strict=True):
         attrs, chosen = attrs_of(doc), decode_stance(rows, scores.labels)
         for index, span in enumerate(doc.spans[key_of(doc)]):
             if span.label_:

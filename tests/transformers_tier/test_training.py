@@ -43,6 +43,8 @@ def test_spacy_train_fine_tunes_and_overfits(
     if name == "ru_stance_bert":
         paths["training.optimizer.learn_rate"] = 0.003
     settings = overrides | paths | {"training.eval_frequency": 24}
+    if name.endswith("ensemble"):
+        settings["components.transformer.model.trainable_layers"] = 1
     config = files("spacy_argmine.configs") / f"{name}.cfg"
     spacy_train(config, tmp_path, overrides=settings)
     best = tmp_path / "model-best"

@@ -1,0 +1,97 @@
+"""The four test sets, and what each model of the ensemble learns from for them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Config
+
+from . import corpora, recipes
+from .protocols import (
+    Fold,
+    Outcome,
+    attrs_of,
+    document_folds,
+    editorial_folds,
+    pro_against_opp,
+)
+from .trf_training import load_config
+
+CONFIGS = {"ru": "ru_stance_ensemble", "zh": "zh_paragraph_ensemble"}
+
+
+class Split(NamedTuple):
+    """Reading text is what a transformer costs, so it learns from less of it."""
+
+    transformer: list[Doc]
+    fast: list[Doc] | None  # None stands for the bundled weights
+    test: list[Doc]
+    # For the distillation trial: other texts than the test's, for the models to label.
+    spare: Sequence[Doc] = ()
+
+
+class Task(NamedTuple):
+    config: Config
+    splits: list[Split]
+    scored: Callable[[Sequence[Outcome]], list[Outcome]] = list
+
+
+def encoder_docs(nlp: Language) -> list[Doc]:
+    """What the transformers of the released pipelines learn from."""
+    if nlp.lang == "zh":
+        return corpora.lcmc_paragraphs(nlp)
+    native = corpora.native(nlp, "train")
+    return [*corpora.argmicro(nlp), *native, *recipes.short_opinions(nlp)]
+
+
+def argmicro() -> Task:
+    nlp = spacy.blank("ru")
+    test = corpora.argmicro(nlp)
+    extra = recipes.own_opinions(nlp)
+    spare = [
+        d for d in corpora.native(nlp, "train") if attrs_of(d)["kind"] == "opinion"
+    ]
+    slow = document_folds("argmicro", test)
+    fast = document_folds("argmicro", test, recipes.microtexts(nlp))
+    splits = [
+        Split(ours.train, theirs.train + extra, ours.test, spare)
+        for ours, theirs in zip(slow, fast)
+    ]
+    return Task(load_config(CONFIGS["ru"]), splits, pro_against_opp)
+
+
+def persessays() -> Task:
+    folds = document_folds("persessays", corpora.persessays(spacy.blank("ru")))
+    splits = [Split(fold.train, fold.train, fold.test) for fold in folds]
+    return Task(load_config(CONFIGS["ru"]), splits, pro_against_opp)
+
+
+def native() -> Task:
+    nlp = spacy.blank("ru")
+    split = Split(encoder_docs(nlp), None, corpora.native(nlp, "dev"))
+    return Task(load_config(CONFIGS["ru"]), [split])
+
+
+def editorials() -> Task:
+    nlp = spacy.blank("zh")
+    lcmc, own = corpora.lcmc_paragraphs(nlp), corpora.own_texts(nlp)
+    more = editorial_folds(lcmc + corpora.lcmc_paragraphs(nlp, extra=True))
+    splits = [
+        Split(ours.train, theirs.train + own, ours.test, _unlabelled(ours))
+        for ours, theirs in zip(editorial_folds(lcmc), more)
+    ]
+    return Task(load_config(CONFIGS["zh"]), splits)
+
+
+def _unlabelled(fold: Fold) -> list[Doc]:
+    return [doc for doc in fold.train if not doc.spans["arg_paragraphs"][0].label_]
+
+
+TASKS = {
+    "ru_argmicro_best": argmicro,
+    "ru_persessays_best": persessays,
+    "ru_native_best": native,
+    "zh_editorials_best": editorials,
+}
