@@ -1,6 +1,7 @@
 """Analysing a Dask bag or data frame."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from .columns import (
 )
 from .documents import Document, Failure, Item
 from .local import run_here
+from .portable import portable
 from .worker import Settings
 
 _FRAME_COLUMNS = {
@@ -42,9 +44,11 @@ def analyze_dask(
     bags = import_extra("dask.bag", "dask")
     settings = Settings.make(lang, model)
     if isinstance(collection, bags.Bag):
-        task = import_extra("dask", "dask").delayed(_analyze_part)
+        task = import_extra("dask", "dask").delayed(
+            portable(partial(_analyze_part, settings, text_column))
+        )
         parts = enumerate(collection.to_delayed())
-        return bags.from_delayed([task(p, i, settings, text_column) for i, p in parts])
+        return bags.from_delayed([task(number, part) for number, part in parts])
     frames = import_extra("dask.dataframe", "dask")
     if isinstance(collection, frames.Series):
         collection, text_column = collection.to_frame("text"), None
@@ -61,8 +65,9 @@ def analyze_dask(
             column = find_text_column(columns, sample, text_column, "text_column=")
         except ValueError as error:
             raise ValueError(f"The data frame: {error}.") from None
-    meta = _analyze_frame(frames.utils.make_meta(collection), settings, column)
-    return collection.map_partitions(_analyze_frame, settings, column, meta=meta)
+    analyze = partial(_analyze_frame, settings, column)
+    meta = analyze(frames.utils.make_meta(collection))
+    return collection.map_partitions(portable(analyze), meta=meta)
 
 
 def _records(
@@ -93,7 +98,7 @@ def _item(row: Any, default_id: str, text_column: str | None) -> Item:
 
 
 def _analyze_part(
-    part: Iterable[Any], number: int, settings: Settings, text_column: str | None
+    settings: Settings, text_column: str | None, number: int, part: Iterable[Any]
 ) -> list[Record]:
     rows = ((f"{number}:{i}", row) for i, row in enumerate(part))
     return list(_records(rows, settings, text_column))
@@ -104,7 +109,7 @@ def _frame_rows(frame: Any) -> list[dict[str, Any]]:
     return plain.to_dict("records")
 
 
-def _analyze_frame(frame: Any, settings: Settings, text_column: str) -> Any:
+def _analyze_frame(settings: Settings, text_column: str, frame: Any) -> Any:
     import pandas
 
     rows = zip(map(str, frame.index), _frame_rows(frame))

@@ -3,51 +3,30 @@
 import logging
 import pickle
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any
 
-from ..about import __version__
 from ..errors import import_extra
 from .documents import Failure, Item, Outcome, Outcomes
 from .local import in_order
+from .portable import portable
 from .worker import Settings, analyze_batch
 
 CONNECT_SECONDS = 10
 NO_WORKERS_SECONDS = 60
 
 
-def _make_task() -> Callable[[bytes, str], bytes]:
-    # An inner function is sent as code, not by name. So the scheduler doesn't need
-    # this package, and a worker that lacks it can say so.
-    def analyze(job: bytes, version: str) -> bytes:
-        import pickle
-
-        from distributed import get_worker
-
-        fix = f"Install spacy-argmine[dask]=={version} on every worker."
-        worker = f"The Dask worker {get_worker().address}"
-        try:
-            import spacy_argmine
-        except ImportError as error:
-            raise ImportError(
-                f"{worker} can't import the plugin ({error}). {fix}"
-            ) from None
-        if spacy_argmine.__version__ != version:
-            raise ImportError(
-                f"{worker} has version {spacy_argmine.__version__}. {fix}"
-            )
-        return pickle.dumps(pickle.loads(job)())
-
-    return analyze
+def _pickled_outcomes(settings: Settings, batch: list[Item]) -> bytes:
+    """As bytes, since they pass through a scheduler that may lack this package."""
+    return pickle.dumps(analyze_batch(settings, batch))
 
 
 class _Cluster:
     def __init__(self, settings: Settings, address: str) -> None:
         self.settings, self.address = settings, address
         self.distributed = import_extra("distributed", "dask")
-        self.task = _make_task()
         self._workers, self._counted = 0, -1.0
         try:
             self.client = self.distributed.Client(
@@ -66,8 +45,8 @@ class _Cluster:
         return self._workers
 
     def submit(self, batch: list[Item]) -> Any:
-        job = pickle.dumps(partial(analyze_batch, self.settings, batch))
-        return self.client.submit(self.task, job, __version__, pure=False)
+        task = portable(partial(_pickled_outcomes, self.settings, batch))
+        return self.client.submit(task, pure=False)
 
     def result(self, future: Any, batch: list[Item]) -> list[Outcome]:
         """Dask itself runs a batch again when its worker dies, a few times."""

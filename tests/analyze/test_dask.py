@@ -8,7 +8,7 @@ import pytest
 from analyze.samples import RU, UKRAINIAN, ZH, archive, write, write_jsonl
 
 import spacy_argmine
-from spacy_argmine.analysis import scheduler
+from spacy_argmine.analysis import portable, scheduler
 
 distributed = pytest.importorskip("distributed")
 bags = pytest.importorskip("dask.bag")
@@ -96,23 +96,28 @@ def test_a_bag_of_anything():
 
 def test_a_worker_without_the_plugin(analyze, client, monkeypatch):
     def hide():
-        sys.modules["hidden"] = sys.modules.get("spacy_argmine")
+        names = [name for name in sys.modules if name.startswith("spacy_argmine")]
+        sys.hidden_modules = {name: sys.modules.pop(name) for name in names}
         sys.modules["spacy_argmine"] = None
 
     def restore():
         del sys.modules["spacy_argmine"]
-        if module := sys.modules.pop("hidden"):
-            sys.modules["spacy_argmine"] = module
+        sys.modules.update(sys.hidden_modules)
 
     args = write(Path("a.txt"), RU), "--scheduler", client.scheduler.address
+    frame = frames.from_pandas(pandas.DataFrame({"text": [RU]}), npartitions=1)
     client.run(hide)
     try:
         result = analyze(*args)
+        for collection in bags.from_sequence([RU]), frame:
+            future = client.compute(spacy_argmine.analyze_dask(collection))
+            with pytest.raises(ImportError, match="on every worker"):
+                future.result(timeout=120)
     finally:
         client.run(restore)
     assert result.status == 1 and result.stderr.count("\n") == 1
     assert "Install spacy-argmine[dask]==" in result.stderr
-    monkeypatch.setattr(scheduler, "__version__", "99.0")
+    monkeypatch.setattr(portable, "__version__", "99.0")
     assert f"has version {spacy_argmine.__version__}" in analyze(*args).stderr
 
 
