@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from ..formats.limits import MAX_DOCUMENT_CHARS, TOO_LONG
+from ..formats.limits import MAX_DOCUMENT_CHARS, PASSED_OVER, TOO_LONG
 from ..formats.plain import read_plain
 from ..formats.table import TABLE_SUFFIXES, WRONG_ENCODING, Row, Table, read_sheets
 from .columns import (
@@ -26,8 +26,6 @@ from .language import detect_language
 
 STDIN = "-"
 SUFFIXES = (".txt", ".md", ".docx", *TABLE_SUFFIXES)
-# Hidden files, Office's lock files, and what Windows and macOS leave in folders.
-_PASSED_OVER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 Source = str | Failure
 
@@ -62,7 +60,7 @@ def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Source]:
 
 def _hidden(entry: os.DirEntry[str]) -> bool:
     flags = getattr(entry.stat(), "st_file_attributes", 0) if os.name == "nt" else 0
-    return entry.name.startswith(_PASSED_OVER) or bool(
+    return entry.name.startswith(PASSED_OVER) or bool(
         flags & stat.FILE_ATTRIBUTE_HIDDEN
     )
 

@@ -14,6 +14,7 @@ from typing import BinaryIO, TextIO
 
 from ..formats.exports import EXPORTS, export
 from ..formats.record import Record
+from ..formats.rows import with_shared_columns
 from .documents import Notify
 from .inputs import STDIN, SUFFIXES, Source
 
@@ -140,6 +141,8 @@ def _as_text(file: BinaryIO, encoding: str = "utf-8") -> Iterator[TextIO]:
 def write_file(records: Iterable[Record], format: str, file: BinaryIO) -> None:
     from ..formats import jsonl, spreadsheet
 
+    if format != "jsonl":
+        records = with_shared_columns(records)
     if format == "xlsx":
         return spreadsheet.write_xlsx(records, file)
     shown = format == "table" and file.isatty()

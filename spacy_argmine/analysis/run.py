@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..formats.exports import EXPORTS
 from ..formats.record import Record
+from ..text.encoding import check_encoding
 from .documents import Failure, Notify, Outcomes, Runner, as_typed
 from .inputs import Reader, find_files, is_table
 from .local import run_here, run_in_processes
@@ -51,7 +52,7 @@ class Run:
         if options.resume and not self._resumable:
             raise ValueError("--resume goes on with a JSONL file: give -o NAME.jsonl.")
         if options.encoding is not None:
-            _check_encoding(options.encoding)
+            check_encoding(options.encoding)
         self._runner = self._choose_runner()
         found = find_files(options.inputs)
         self._sources = without_output(found, options.inputs, self.output)
@@ -134,13 +135,3 @@ def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _check_encoding(name: str) -> None:
-    try:
-        " ".encode(name)
-    except LookupError:
-        raise ValueError(
-            f"Unknown --encoding '{name}'. Common ones are utf-8, utf-16, cp1251, "
-            "koi8-r, cp866, gb18030 and big5."
-        ) from None

@@ -51,7 +51,9 @@ def analyze(
     ] = None,
     format: Annotated[
         Format | None,
-        typer.Option(help="Default: by the extension of -o, or else table."),
+        typer.Option(
+            case_sensitive=False, help="Default: by the extension of -o, or else table."
+        ),
     ] = None,
     output: Annotated[
         Path | None,
@@ -97,7 +99,7 @@ def analyze(
     """
     options = Options(
         inputs=inputs,
-        lang=lang,
+        lang=lang and lang.lower(),
         model=model,
         format=format.value if format else None,
         output=output,

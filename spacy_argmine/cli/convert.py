@@ -26,7 +26,7 @@ class Unmarked(str, Enum):
 def convert(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="INPUT...", help="Files, folders or zip archives."),
+        typer.Argument(metavar="INPUT", help="Files, folders or zip archives."),
     ],
     source: Annotated[
         Source,

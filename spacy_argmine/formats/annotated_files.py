@@ -12,6 +12,7 @@ from ..text.encoding import decode
 from . import arggraph, brat, jsonl, lcmc, unit_table
 from .graph import Graph
 from .label_map import LabelMap
+from .limits import PASSED_OVER
 
 File = Path | zipfile.Path
 Note = Callable[[str, str], None]  # takes what and where
@@ -26,8 +27,6 @@ SUFFIXES = {
 }
 STDIN = Path("-")
 _BRAT_PAIR = (".ann", ".txt")
-# What systems and editors leave beside the user's files.
-_HIDDEN = (".", "~$", "__MACOSX")
 
 
 @dataclass
@@ -138,7 +137,7 @@ def _walk(folder: File, above: tuple[Path, ...] = ()) -> Iterator[File]:
         above += (folder.resolve(),)
     children: list[File] = list(folder.iterdir())
     for child in sorted(children, key=lambda child: child.name):
-        if not child.name.startswith(_HIDDEN):
+        if not child.name.startswith(PASSED_OVER):
             yield from _walk(child, above) if child.is_dir() else [child]
 
 

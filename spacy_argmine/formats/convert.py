@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ..annotations import ADUS, PARAGRAPHS
+from ..text.encoding import check_encoding
 from ..text.normalize import Bounds, NormalText
 from ..text.segment import paragraphs, sentences
 from ..text.view import snap_to_tokens
@@ -94,7 +95,8 @@ def convert(
         _share_key(graphs, reader.lang)
     for graph in graphs:
         if graph.lang and graph.lang != reader.lang:
-            report.note("Documents in another language, left out", graph.where(""))
+            where = graph.where(f"id {graph.id}")
+            report.note("Documents in another language, left out", where)
             continue
         try:
             docs.add(_training_doc(graph, nlp, unmarked, widen, report))
@@ -134,10 +136,8 @@ def _messages(errors: list[Exception]) -> Iterator[str]:
 def _check_options(reader: Reader) -> None:
     if reader.translation and reader.format != "arggraph":
         raise ValueError("--translation is only for --from arggraph.")
-    try:
-        "".encode(reader.encoding or "utf-8")
-    except LookupError:
-        raise ValueError(f"Unknown encoding '{reader.encoding}'.") from None
+    if reader.encoding is not None:
+        check_encoding(reader.encoding)
 
 
 def _blank(lang: str) -> Language:

@@ -51,7 +51,7 @@ class Unit:
     def tooltip(self) -> str:
         """The scores and the evidence, for readers without JavaScript."""
         scores = ", ".join(f"{label_name(k)} {p:.2f}" for k, p in self.scores)
-        words = ", ".join(f"{e['text']} {e['weight']:+.2f}" for e in self.evidence)
+        words = ", ".join(f"“{e['text']}” {e['weight']:+.2f}" for e in self.evidence)
         return (scores or "No scores") + (f". Evidence: {words}" if words else "")
 
     @property

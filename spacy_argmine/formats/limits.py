@@ -1,4 +1,4 @@
-"""How much input is read before it is refused."""
+"""Which input is not read: what is too large, and what is not the user's."""
 
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -6,6 +6,9 @@ from zipfile import BadZipFile, ZipFile
 MAX_DOCUMENT_CHARS = 10_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 TOO_LONG = f"longer than the limit of {MAX_DOCUMENT_CHARS:,} characters per document"
+# How the names begin of hidden files, Office's lock files, and what Windows and macOS
+# leave in folders.
+PASSED_OVER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def check_office_file(path: Path) -> None:

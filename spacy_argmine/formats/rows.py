@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..annotations import STANCE_LABELS
 from .record import Record, to_record
+from .table import column_key
 
 Row = dict[str, Any]
 
@@ -74,6 +75,17 @@ def document_row(record: Record) -> Row:
     if "paragraphs" in record:
         row |= {x: labels.count(x) for x in ("argumentative", "non_argumentative")}
     return row
+
+
+def with_shared_columns(records: Iterable[Record]) -> Iterator[Record]:
+    """One table's `Outlet` is another's `outlet`: both get the first spelling."""
+    spellings: dict[str, str] = {}
+    for record in records:
+        own, meta = record["meta"], {}
+        for name, value in own.items():
+            first = spellings.setdefault(column_key(name), name)
+            meta[name if first in own or first in meta else first] = value
+        yield record | {"meta": meta}
 
 
 class Spool:

@@ -6,15 +6,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any, BinaryIO, TextIO
 
+from .markup import xml_safe
 from .record import Record
 from .rows import Spool
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A number that Excel would show with the same digits; "007" and "1.10" are names.
+_PLAIN_NUMBER = re.compile(r"(?!-0$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 # Excel's limits.
 _SHEET_ROWS = 1_048_576
 _CELL_CHARS = 32_767
+_DIGITS = 15
 _WIDTHS = {"id": 28, "text": 90, "key_text": 90, "markers": 24, "label": 19}
 
 
@@ -33,11 +36,23 @@ def _csv_cell(value: Any) -> Any:
 def write_xlsx(records: Iterable[Record], stream: BinaryIO) -> None:
     from openpyxl import Workbook
 
-    with closing(Spool(records)) as spool:
+    with closing(Spool(map(_with_numbers, records))) as spool:
         book = Workbook(write_only=True)
         _add_sheets(book, "documents", spool.documents())
         _add_sheets(book, "units", spool.units())
         book.save(stream)
+
+
+def _with_numbers(record: Record) -> Record:
+    """A table's cells are read as text, which Excel would not sort by value."""
+
+    def number(cell: Any) -> Any:
+        short = isinstance(cell, str) and len(cell) <= _DIGITS
+        if short and _PLAIN_NUMBER.fullmatch(cell):
+            return float(cell) if "." in cell else int(cell)
+        return cell
+
+    return record | {"meta": {k: number(v) for k, v in record["meta"].items()}}
 
 
 def _add_sheets(book: Any, title: str, rows: Iterator[list[Any]]) -> None:
@@ -54,8 +69,8 @@ def _add_sheets(book: Any, title: str, rows: Iterator[list[Any]]) -> None:
         if value == "":
             return None
         if not isinstance(value, str):
-            # Excel keeps 15 digits, so a longer id would lose its end.
-            if not isinstance(value, int) or abs(value) < 10**15:
+            # As a number, a longer id would lose its end.
+            if not isinstance(value, int) or abs(value) < 10**_DIGITS:
                 return value
             value = str(value)
         made = WriteOnlyCell(sheet, _xlsx_text(value))
@@ -84,7 +99,7 @@ def _add_sheets(book: Any, title: str, rows: Iterator[list[Any]]) -> None:
 
 
 def _xlsx_text(text: str) -> str:
-    text = _NOT_XML.sub("\ufffd", text)
+    text = xml_safe(text)
     # Excel counts in UTF-16, where an emoji is two characters.
     data = text.encode("utf-16-le")
     if len(data) > 2 * _CELL_CHARS:

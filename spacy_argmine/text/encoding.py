@@ -8,6 +8,17 @@ ENCODINGS = (
 )
 
 
+def check_encoding(name: str) -> None:
+    """Refuse an `--encoding` that Python doesn't have, or that isn't for text."""
+    try:
+        " ".encode(name)
+    except LookupError:
+        raise ValueError(
+            f"Unknown --encoding '{name}'. Common ones are utf-8, utf-16, cp1251, "
+            "koi8-r, cp866, gb18030 and big5."
+        ) from None
+
+
 def detect_encoding(data: bytes) -> str:
     """The encoding of a file, from all its bytes or its first ones."""
     from chardet import detect

@@ -75,6 +75,28 @@ def test_xlsx_has_documents_and_units(analyze, table):
     assert (zh["characters"], zh["meta_Score"], zh["pro"]) == (len(ZH), -5, None)
 
 
+def test_a_column_in_another_letter_case_is_the_same_column(analyze):
+    write(Path("in/a.csv"), "Outlet,text\nА,Да.\n")
+    write(Path("in/b.csv"), "outlet,text\nБ,Да.\n")
+    write(Path("in/c.csv"), "outlet,OUTLET,text\nВ,Г,Да.\n")
+    rows = csv_rows(analyze("in", "--format", "CSV", "--lang", "RU").stdout)
+    assert [(row["Outlet"], row["OUTLET"]) for row in rows] == [
+        *(("А", ""), ("Б", ""), ("В", "Г"))
+    ]
+    assert "outlet" not in rows[0]
+    assert b">outlet<" not in analyze("in", "--format", "html").stdout
+
+
+def test_carried_numbers_are_numbers_in_xlsx(analyze):
+    names = ["007", "1.10", "+7", "-0", "1e5", "１", "1234567890123456"]
+    cells = ["1200", "-0.5", *names]
+    path = write(Path("in.csv"), "n,text\n" + "".join(f"{c},5\n" for c in cells))
+    analyze(path, "-o", "out.xlsx")
+    rows = sheet_rows("out.xlsx", "documents")
+    assert [row["n"] for row in rows] == [1200, -0.5, *names]
+    assert sheet_rows("out.xlsx", "units")[0]["text"] == "5"
+
+
 def test_text_never_becomes_a_formula(analyze):
     rows = [{"id": text, "text": text, "=x": f" {text}"} for text in FORMULAS]
     path = write_jsonl(Path("in.jsonl"), rows)
