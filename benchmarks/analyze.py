@@ -4,7 +4,9 @@ Run from the project's folder, on Linux or macOS, with nothing else running:
 
     python benchmarks/analyze.py
 
-Every run is a new process that meets each text once, so no cache has seen it.
+Every run is a new process that meets each text once, so no cache has seen it. They
+use a new environment with the base install, since spaCy imports PyTorch wherever it
+finds it. The figures go to metrics/speed_analyze.json and into docs/scale.md.
 """
 
 import argparse
@@ -20,12 +22,14 @@ import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from filecmp import cmp
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from zipfile import ZipFile
+
+from scale_page import write_section
+from startup import environment
 
 ARTICLE_CHARS = 2_500
 SECONDS_FOR_ROUNDS = 150
@@ -94,13 +98,13 @@ def write_folders(corpora: Path, folder: Path, most: int | None) -> dict[str, An
     }
 
 
-def run(folder: Path, *inputs: str, n_process: int = 1) -> Cost:
+def run(python: Path, folder: Path, *inputs: str, n_process: int = 1) -> Cost:
     """One command for each input folder, all at the same time."""
     started = time.perf_counter()
     processes = [
         subprocess.Popen(
             [
-                *(sys.executable, "-m", "spacy_argmine", "analyze", folder / name),
+                *(python, "-I", "-m", "spacy_argmine", "analyze", folder / name),
                 *("-o", folder / f"{name}-{n_process}.jsonl"),
                 *("--n-process", str(n_process)),
             ]
@@ -122,18 +126,18 @@ def run(folder: Path, *inputs: str, n_process: int = 1) -> Cost:
     )
 
 
-def measure(folder: Path, most: int) -> list[dict[str, Cost]]:
+def measure(python: Path, folder: Path, most: int) -> list[dict[str, Cost]]:
     """As many rounds of all the runs as there is time for."""
     rounds: list[dict[str, Cost]] = []
     started = time.perf_counter()
     while True:
         rounds.append(
             {
-                "start_up": run(folder, "start"),
-                "1x": run(folder, "1x"),
-                "10x": run(folder, "10x"),
-                "n_process_2": run(folder, "10x", n_process=2),
-                "two_independent": run(folder, "even", "odd"),
+                "start_up": run(python, folder, "start"),
+                "1x": run(python, folder, "1x"),
+                "10x": run(python, folder, "10x"),
+                "n_process_2": run(python, folder, "10x", n_process=2),
+                "two_independent": run(python, folder, "even", "odd"),
             }
         )
         if not cmp(folder / "10x-1.jsonl", folder / "10x-2.jsonl", shallow=False):
@@ -155,6 +159,7 @@ def summarise(rounds: list[dict[str, Cost]], sizes: dict[str, Any]) -> dict[str,
     }
     seconds = {name: cost.seconds for name, cost in runs.items()}
     net = {name: value - seconds["start_up"] for name, value in seconds.items()}
+    net_cpu = runs["10x"].cpu_seconds - runs["start_up"].cpu_seconds
 
     def ratio(above: str, below: str) -> dict[str, float]:
         return {
@@ -164,11 +169,9 @@ def summarise(rounds: list[dict[str, Cost]], sizes: dict[str, Any]) -> dict[str,
 
     return {
         "machine": {
-            "platform": platform.platform(),
+            "platform": f"{platform.system()} {platform.machine()}",
             "cores": os.cpu_count(),
             "python": platform.python_version(),
-            # Thinc imports it wherever it is installed, which adds time and memory.
-            "torch_installed": find_spec("torch") is not None,
         },
         "rounds": len(rounds),
         "inputs": sizes,
@@ -182,8 +185,8 @@ def summarise(rounds: list[dict[str, Cost]], sizes: dict[str, Any]) -> dict[str,
         "n_process_2_throughput_over_two_independent": ratio(
             "two_independent", "n_process_2"
         ),
-        "one_process_per_second_without_start_up": {
-            unit: round(count / net["10x"], 1) for unit, count in sizes["10x"].items()
+        "per_cpu_second_without_start_up": {
+            unit: round(count / net_cpu, 1) for unit, count in sizes["10x"].items()
         },
     }
 
@@ -194,6 +197,8 @@ def main() -> None:
     parser.add_argument("-o", type=Path, default=Path("metrics/speed_analyze.json"))
     parser.add_argument("--articles", type=int, help="of each language; default: all")
     parser.add_argument("--rounds", type=int, default=MOST_ROUNDS, help="at most")
+    parser.add_argument("--page", type=Path, default=Path("docs/scale.md"))
+    parser.add_argument("--python", type=Path, help="of an environment with the plugin")
     args = parser.parse_args()
     if args.articles is not None and args.articles < 10:
         parser.error("--articles is at least 10")
@@ -207,11 +212,13 @@ def main() -> None:
             sizes = pool.submit(
                 write_folders, args.corpora, folder, args.articles
             ).result()
-        result = summarise(measure(folder, args.rounds), sizes)
+        python = args.python or environment(folder / "environment", plugin=True)
+        result = summarise(measure(python, folder, args.rounds), sizes)
         result["10x_jsonl_bytes"] = (folder / "10x-1.jsonl").stat().st_size
     text = json.dumps(result, indent=2)
     args.o.parent.mkdir(parents=True, exist_ok=True)
     args.o.write_text(text + "\n", encoding="utf-8")
+    write_section(args.page, result)
     print(text)
 
 
