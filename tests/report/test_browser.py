@@ -1,7 +1,7 @@
 """The report in headless Chromium. `visit` also fails on any error or request."""
 
 import pytest
-from report.samples import collection, record, tree
+from report.samples import collection, opinion, record, tree
 
 PHONE = {"width": 360, "height": 740}
 HIGHLIGHTED = "[...CSS.highlights.get('argmine-evidence')].map(String)"
@@ -108,7 +108,7 @@ def test_without_javascript(visit):
     note = page.evaluate(
         "getComputedStyle(document.querySelector(':target'), '::after').content"
     )
-    assert "Against 0.60" in note and "дорог +0.80" in note
+    assert "Against 0.60" in note and "“дорог” +0.80" in note
     page.emulate_media(media="print")
     assert page.locator(".am-text:visible").count() == 5
 
@@ -202,6 +202,12 @@ def test_a_thousand_documents(visit):
     page.click("#d1000 summary")
     page.click("#d1000-a1")
     assert words(page, ".am-figure")[0] == "Thesis 0.90"
+
+
+def test_a_short_report_draws_its_rows_out_of_sight(visit):
+    page = visit([opinion()] * 40, viewport={"width": 800, "height": 200})
+    last = page.locator(".am-doc summary").last
+    assert last.evaluate("e => e.checkVisibility({contentVisibilityAuto: true})")
 
 
 def test_an_empty_report_opens(visit):
