@@ -1,5 +1,6 @@
 """The words and markers of a batch of documents, as flat arrays."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -89,7 +90,9 @@ class Batch:
         kept, firsts, stops = [], [], []
         unit_firsts = iter(self.firsts.tolist())
         for units, ranges in zip(self.X, self.ranges):
-            matches, at = self.lexicon.find(units.view), 0
+            matches = self.lexicon.find(units.view)
+            # Several passages of one document may share its matches.
+            at = bisect_left(matches, (ranges[0][0],)) if ranges else 0
             for (first, stop), unit_first in zip(ranges, unit_firsts):
                 while at < len(matches) and matches[at].first < stop:
                     match = matches[at]

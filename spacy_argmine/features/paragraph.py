@@ -9,7 +9,6 @@ def paragraph_terms(batch: Batch) -> list[Terms]:
     return [
         damped(ngrams(batch, batch.stems, 1, "word"), 1.0, 10),
         damped(ngrams(batch, batch.stems, 2, "pair"), 1.0, 10),
-        damped(ngrams(batch, batch.stems, 3, "triple"), 0.5, 10),
         damped(markers, 0.3),
         damped(categories, 0.3),
         each(opening(batch, batch.stems, 2, "opening"), 0.15),

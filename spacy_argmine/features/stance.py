@@ -50,29 +50,33 @@ def neighbour_terms(batch: Batch, own: list[Terms]) -> list[Terms]:
     ]
 
 
-def dense_features(batch: Batch, beliefs: numpy.ndarray) -> numpy.ndarray:
-    """A unit's profile, and the first stage's beliefs about it and those around it."""
+def dense_features(
+    batch: Batch, beliefs: numpy.ndarray
+) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Profiles and the first stage's beliefs: a row per unit, and a row per text."""
     early, later = profile.marker_categories(batch)
-    shape = profile.shape(batch)
+    shape, topicality = profile.shape(batch), profile.topicality(batch)
     docs, lines = batch.doc_of_unit, batch.line_of_unit
     top = profile.group_max(docs, beliefs)
-    nearby = numpy.hstack([beliefs, early, shape[:, :4]])
-    return numpy.hstack(
-        [
-            beliefs,
-            beliefs - top,
-            beliefs == top,
-            profile.group_mean(
-                docs, numpy.hstack([beliefs, early + later, shape[:, 8:]])
-            ),
-            profile.group_mean(lines, beliefs),
-            profile.running_mean(batch, beliefs, 4),
-            *(profile.shifted(batch, nearby, step) for step in (-1, 1)),
-            *(profile.shifted(batch, beliefs, step) for step in (-2, 2)),
-            early,
-            later,
-            shape,
-            profile.place(batch),
-            profile.topicality(batch),
-        ]
+    means = profile.group_mean(
+        docs, numpy.hstack([beliefs, early + later, shape, topicality[:, :3]])
     )
+    nearby = numpy.hstack([beliefs, early, shape[:, :4]])
+    units = [
+        beliefs,
+        beliefs - top,
+        beliefs == top,
+        means[:, : beliefs.shape[1] + early.shape[1]],
+        profile.group_mean(lines, beliefs),
+        profile.running_mean(batch, beliefs, 4),
+        *(profile.shifted(batch, nearby, step) for step in (-1, 1)),
+        *(profile.shifted(batch, beliefs, step) for step in (-2, 2)),
+        early,
+        later,
+        shape,
+        profile.place(batch),
+        topicality,
+    ]
+    sizes = 2 * numpy.log(numpy.minimum(batch.doc_sizes, 12))
+    texts = means[batch.doc_firsts], top[batch.doc_firsts, 1:], sizes
+    return numpy.hstack(units, dtype="float32"), numpy.column_stack(texts)

@@ -31,6 +31,6 @@ def training_batch(X: Sequence[Units]) -> Batch:
     return Batch(X, compile_lexicon(bundled_source(X[0].doc.lang_)))
 
 
-def version_weights(batch: Batch, groups: numpy.ndarray) -> numpy.ndarray:
-    """Per unit: less weight where a text comes in several versions or translations."""
-    return (numpy.bincount(groups)[groups] ** -0.5)[batch.doc_of_unit]
+def version_weights(groups: numpy.ndarray) -> numpy.ndarray:
+    """Per document: less where a text comes in several versions or translations."""
+    return numpy.bincount(groups)[groups] ** -0.5

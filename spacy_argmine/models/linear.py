@@ -21,6 +21,7 @@ class Head(NamedTuple):
     strength: float  # the inverse of the regularisation
     families: int | None = None  # it reads only so many of the families of terms
     contrast: float = 0.0  # how much to favour features that one class uses more
+    weights: numpy.ndarray | float = 1.0  # per unit, on top of the trainer's
 
 
 class LinearHeads:
@@ -100,10 +101,9 @@ class LinearTrainer:
             odds = (1 + (targets == 1).sum()) / (1 + (targets == 0).sum())
             return numpy.zeros(len(self.buckets)), float(numpy.log(odds))
         scale = self.rarity * (head.families is None or self.family < head.families)
+        weights = (self.weights * head.weights)[rows]
         if head.contrast:
-            scale = (
-                scale * _contrast(matrix, targets, self.weights[rows]) ** head.contrast
-            )
+            scale = scale * _contrast(matrix, targets, weights) ** head.contrast
         matrix.data *= scale[matrix.indices]
         matrix.eliminate_zeros()
         learner = import_extra("sklearn.linear_model", "train").LogisticRegression(
@@ -115,7 +115,7 @@ class LinearTrainer:
             max_iter=1000,
             random_state=0,
         )
-        learner.fit(matrix, targets, sample_weight=self.weights[rows])
+        learner.fit(matrix, targets, sample_weight=weights)
         return learner.coef_[0] * scale, float(learner.intercept_[0])
 
 

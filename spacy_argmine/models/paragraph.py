@@ -17,7 +17,7 @@ from .lexical import LexicalEstimator, training_batch
 from .linear import UNKNOWN, Head, LinearTrainer, sigmoid
 
 _MIN_TO_CALIBRATE = 30  # paragraphs of each class
-STRENGTH, CONTRAST = 8.0, 0.5
+_STRENGTH, _CONTRAST = 4.0, 0.5
 
 
 class ParagraphEstimator(LexicalEstimator):
@@ -26,21 +26,18 @@ class ParagraphEstimator(LexicalEstimator):
     def fit(self, X: Sequence[Units], Y: Gold) -> dict[str, Any]:
         batch = training_batch(X)
         known = Y.classes != CONTEXT
-        heads = [
-            Head(
-                numpy.where(known, Y.classes == 0, UNKNOWN), STRENGTH, contrast=CONTRAST
-            )
-        ]
+        argues = Y.classes == 0
+        heads = [Head(numpy.where(known, argues, UNKNOWN), _STRENGTH, None, _CONTRAST)]
         groups = Y.groups[batch.doc_of_unit]
         trainer = LinearTrainer(paragraph_terms(batch), groups, numpy.ones(batch.size))
-        slope, shift, threshold = 1.0, 0.0, 0.5
+        slope, shift = 1.0, 0.0
         if numpy.bincount(Y.classes[known]).min() >= _MIN_TO_CALIBRATE:
-            logits, argues = (
-                trainer.held_out_logits(heads)[known],
-                Y.classes[known] == 0,
+            # The training data's mix of genres says nothing about the user's, so the
+            # probability is for text in which both answers are equally common.
+            learner = import_extra("sklearn.linear_model", "train").LogisticRegression(
+                class_weight="balanced"
             )
-            learner = import_extra("sklearn.linear_model", "train").LogisticRegression()
-            learner.fit(logits, argues)
+            learner.fit(trainer.held_out_logits(heads)[known], argues[known])
             if learner.coef_.item() > 0:
                 slope, shift = learner.coef_.item(), learner.intercept_.item()
         return {
@@ -48,7 +45,6 @@ class ParagraphEstimator(LexicalEstimator):
             "linear": trainer.fit(heads),
             "slope": slope,
             "shift": shift,
-            "threshold": threshold,
         }
 
     def predict(self, X: Sequence[Units]) -> numpy.ndarray:

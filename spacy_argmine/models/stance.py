@@ -1,10 +1,11 @@
 """The default model of the stance classifier.
 
-Linear heads read each unit's words. A small network then weighs their answers for
-the unit, its neighbours and its whole document, and gives the probabilities.
+Linear heads read each unit's words. From their answers, a gate decides whether the
+text argues at all, and a small network gives each unit's label in a text that does.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy
@@ -17,6 +18,7 @@ from ..features.stance import dense_features, neighbour_terms, own_terms
 from ..text.view import Units
 from .estimator import CONTEXT, Gold, wrap_estimator
 from .evidence import find_evidence
+from .gate import SHORT_UNITS, fit_gate, gate_probabilities
 from .lexical import LexicalEstimator, training_batch, version_weights
 from .linear import UNKNOWN, Head, LinearTrainer
 from .network import fit_network, network_logits, softmax
@@ -24,52 +26,79 @@ from .network import fit_network, network_logits, softmax
 MCL, PRO, OPP, NEUT = range(len(STANCE_LABELS))
 # How the heads (see _heads) bear on mcl, pro, opp and neut.
 _SIGNS = numpy.array(
-    [[1, 0, 1, 0, 0, 0], [1, 0, -1, -1, 0, 0], [1, 0, -1, 1, 0, 0], [-1, 0, 0, 0, 0, 0]]
-)
+    [[1, 1, 1, 0, 0, 0], [1, 1, -1, -1, 0, 0], [1, 1, -1, 1, 0, 0], [-1, -1, 0, 0, 0, 0]]
+)  # fmt: skip
 # With fewer, held-out answers are too noisy for the network to learn from.
 _MIN_UNITS_FOR_NETWORK, _MIN_TEXTS_FOR_NETWORK = 150, 10
 _STRENGTH, _CONTRAST = 2.0, 0.5
 _BALANCE = 0.5
+_PENALTY = 0.5
+# A longer text is read in passages, since a book may argue in one chapter only.
+_PASSAGE_UNITS = 150
 
 
 class StanceEstimator(LexicalEstimator):
     def fit(self, X: Sequence[Units], Y: Gold) -> dict[str, Any]:
-        batch = training_batch(X)
+        passages, origins = _passages(X)
+        batch = training_batch(passages)
+        docs = batch.doc_of_unit
         columns = [STANCE_LABELS.index(label) for label in Y.labels]
         known = Y.classes != CONTEXT
         stances = numpy.where(known, numpy.take(columns, Y.classes), CONTEXT)
-        own, weights = own_terms(batch), version_weights(batch, Y.groups)
-        groups = Y.groups[batch.doc_of_unit]
+        argues = numpy.bincount(docs, known & (stances != NEUT), len(passages)) > 0
+        own, text_weights = own_terms(batch), version_weights(Y.groups)[origins]
+        groups, weights = Y.groups[origins][docs], text_weights[docs]
         trainer = LinearTrainer(own + neighbour_terms(batch, own), groups, weights)
-        heads = _heads(batch, stances, len(own))
-        network = None
-        if (
-            known.sum() >= _MIN_UNITS_FOR_NETWORK
-            and len(set(groups[known].tolist())) >= _MIN_TEXTS_FOR_NETWORK
-        ):
-            features = _features(batch, trainer.held_out_logits(heads))
-            classes, weights = Y.classes[known], weights[known]
-            # Rare labels count for more, which is what macro-F1 rewards.
-            weights = weights * numpy.bincount(classes, weights)[classes] ** -_BALANCE
-            network = fit_network(features[known], classes, weights)
-        return {
+        heads = _heads(batch, stances, argues[docs], len(own))
+        state = {
             "lexicon": batch.lexicon.source,
             "linear": trainer.fit(heads),
-            "network": network,
             "columns": columns,
+            "gate": None,
+            "network": None,
+            "theses": None,
         }
+        if (
+            known.sum() < _MIN_UNITS_FOR_NETWORK
+            or len(set(groups[known].tolist())) < _MIN_TEXTS_FOR_NETWORK
+        ):
+            return state
+        features, texts = _features(batch, trainer.held_out_logits(heads))
+        asked = numpy.bincount(docs, known) > 0
+        state["gate"] = fit_gate(
+            texts[asked], batch.doc_sizes[asked], argues[asked], text_weights[asked]
+        )
+        rows = known if state["gate"] is None else known & argues[docs]
+        if NEUT in columns and not (stances[rows] == NEUT).any():
+            rows = known  # the network must see every label
+        long = batch.doc_sizes[docs] > SHORT_UNITS
+        balanced = _balanced(weights[rows], Y.classes[rows], long[rows])
+        state["network"] = fit_network(
+            features[rows], Y.classes[rows], balanced, penalty=_PENALTY
+        )
+        if MCL in columns:
+            theses = numpy.bincount(docs, stances == MCL)
+            found = softmax(network_logits(state["network"], features))[:, 0]
+            state["theses"] = _usual_theses(batch, theses, numpy.bincount(docs, found))
+        return state
 
     def predict(self, X: Sequence[Units]) -> numpy.ndarray:
-        batch = self.read(X)
-        own = own_terms(batch)
+        batch = self.read(_passages(X)[0])
+        own, state = own_terms(batch), self.state
         logits = self._heads.logits(own + neighbour_terms(batch, own), batch.size)
-        if self.state["network"] is None:
-            signs = _SIGNS[self.state["columns"]]
+        if state["network"] is None:
+            signs = _SIGNS[state["columns"]]
             answers = numpy.logaddexp(0, -logits[:, None] * signs) * abs(signs)
-            logits = -answers.sum(axis=2)
-        else:
-            logits = network_logits(self.state["network"], _features(batch, logits))
-        return softmax(logits).astype("float32")
+            return softmax(-answers.sum(axis=2)).astype("float32")
+        features, texts = _features(batch, logits)
+        probabilities = softmax(network_logits(state["network"], features))
+        if state["theses"] is not None:
+            _share_out_theses(batch, probabilities, state["theses"])
+        if state["gate"] is not None:
+            argues = gate_probabilities(state["gate"], texts, batch.doc_sizes)
+            probabilities *= argues[batch.doc_of_unit, None]
+            probabilities[:, -1] += 1 - argues[batch.doc_of_unit]
+        return probabilities.astype("float32")
 
     def explain(
         self, X: Sequence[Units], chosen: numpy.ndarray
@@ -79,28 +108,44 @@ class StanceEstimator(LexicalEstimator):
         return find_evidence(batch, own_terms(batch), self._heads, signs)
 
 
-def _heads(batch: Batch, stances: numpy.ndarray, own_families: int) -> list[Head]:
+def _passages(X: Sequence[Units]) -> tuple[list[Units], list[int]]:
+    """Even runs of units, none empty, and the document that each is from."""
+    passages, origins = [], []
+    for number, (doc, bounds) in enumerate(X):
+        count = -(-len(bounds) // _PASSAGE_UNITS)
+        cuts = [len(bounds) * i // max(count, 1) for i in range(count + 1)]
+        passages += [Units(doc, bounds[first:stop]) for first, stop in pairwise(cuts)]
+        origins += [number] * count
+    return passages, origins
+
+
+def _heads(
+    batch: Batch, stances: numpy.ndarray, text_argues: numpy.ndarray, own: int
+) -> list[Head]:
     def head(yes: numpy.ndarray, asked: numpy.ndarray, families: int | None) -> Head:
         return Head(numpy.where(asked, yes, UNKNOWN), _STRENGTH, families, _CONTRAST)
 
     known = stances != CONTEXT
     argues = known & (stances != NEUT)
-    text_argues = numpy.bincount(batch.doc_of_unit, argues)[batch.doc_of_unit] > 0
     opposes, before = stances == OPP, batch.neighbour(-1)
     pair = argues & argues[before] & (before >= 0)
+    # One answer for a whole text shouldn't count as often as the text has units.
+    per_text = 3 / numpy.sqrt(batch.doc_sizes[batch.doc_of_unit])
     return [
-        head(argues, known, own_families),
-        head(text_argues, known, own_families),
-        head(stances == MCL, argues, own_families),
-        head(opposes, argues, own_families),
+        head(text_argues, known, own)._replace(weights=per_text),
+        head(argues, known & text_argues, own),
+        head(stances == MCL, argues, own),
+        head(opposes, argues, own),
         head(opposes, argues & (stances != MCL), None),
         head(opposes != opposes[before], pair, None),
     ]
 
 
-def _features(batch: Batch, logits: numpy.ndarray) -> numpy.ndarray:
+def _features(
+    batch: Batch, logits: numpy.ndarray
+) -> tuple[numpy.ndarray, numpy.ndarray]:
     sides = _chain(batch, logits[:, 4], logits[:, 5])
-    thesis = logits[:, 2] - numpy.logaddexp(0, -logits[:, 0])
+    thesis = logits[:, 2] - numpy.logaddexp(0, -logits[:, 1])
     return dense_features(batch, numpy.column_stack([logits, sides, thesis]))
 
 
@@ -119,6 +164,42 @@ def _chain(batch: Batch, opposes: numpy.ndarray, turns: numpy.ndarray) -> numpy.
 
 def _message(coupling: numpy.ndarray, belief: numpy.ndarray) -> numpy.ndarray:
     return 2 * numpy.arctanh(coupling * numpy.tanh(belief / 2))
+
+
+def _balanced(
+    weights: numpy.ndarray, classes: numpy.ndarray, long: numpy.ndarray
+) -> numpy.ndarray:
+    """Labels that are rare in texts of a size count for more, as macro-F1 rewards."""
+    kinds = 2 * classes + long
+    shares = (
+        numpy.bincount(kinds, weights)[kinds] / numpy.bincount(long, weights)[long * 1]
+    )
+    return weights * shares**-_BALANCE
+
+
+def _usual_theses(
+    batch: Batch, gold: numpy.ndarray, found: numpy.ndarray
+) -> list[float]:
+    """What a short and a long text's probabilities of mcl should add up to."""
+    long = batch.doc_sizes > SHORT_UNITS
+    sums = []
+    # In a long text the network is rarely sure, so it keeps the surplus it learned.
+    for counts, texts in ((gold, ~long), (found, long)):
+        usual = counts[texts & (gold > 0)]
+        sums.append(float(usual.mean()) if len(usual) else 1.0)
+    return sums
+
+
+def _share_out_theses(
+    batch: Batch, probabilities: numpy.ndarray, usual: list[float]
+) -> None:
+    """Units compete for the thesis: a text has one even if no unit stands out."""
+    docs = batch.doc_of_unit
+    wanted = numpy.take(usual, batch.doc_sizes > SHORT_UNITS)
+    for _ in range(4):
+        found = numpy.bincount(docs, probabilities[:, 0]) + 1e-6
+        probabilities[:, 0] *= (wanted / found)[docs]
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
 
 
 @registry.architectures("spacy_argmine.StanceModel.v1")

@@ -30,13 +30,15 @@ def russian_corpus(nlp, labels=("neut", "mcl", "pro", "opp")):
     return docs
 
 
-def chinese_corpus(nlp):
+def chinese_corpus(nlp, space=""):
     return [
-        labelled(nlp, [(form.format(thing), label)], "arg_paragraphs")
+        labelled(
+            nlp, [(form.format(thing).replace(" ", space), label)], "arg_paragraphs"
+        )
         for thing in "桥路楼塔园站校馆厂港坝库"
         for form, label in [
-            ("我们应该修{}。", "argumentative"),
-            ("新{}昨天建成。", "non_argumentative"),
+            ("我们 应该 修 {} 。", "argumentative"),
+            ("新 {} 昨天 建成 。", "non_argumentative"),
         ]
     ]
 
