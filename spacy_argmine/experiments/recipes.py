@@ -1,11 +1,12 @@
 """What the bundled weights learn from. PersEssays is in none of these."""
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
 from ..annotations import ADUS
+from ..pipeline.scoring import overlapping_labels
 from . import corpora
-from .protocols import attrs_of
+from .protocols import annotate, attrs_of, blank_pipeline, fit
 
 RUSSIAN_TRANSLATIONS = ("google", "yandex", "promt", "human")
 REPORT_LEAD = 4  # sentences
@@ -35,10 +36,35 @@ def report_leads(docs: list[Doc]) -> list[Doc]:
     return leads
 
 
+def cut_versions(segmenter: Language, docs: list[Doc]) -> list[Doc]:
+    """Texts with whole sentences as units again, cut as the segmenter cuts them.
+
+    The corpora cut only sentences that argue. Without these versions, the classifier
+    would take every cut in a report for a sign of argument.
+    """
+    whole = [doc for doc in docs if any(u.label_ == "neut" for u in doc.spans[ADUS])]
+    versions = []
+    for example in annotate(segmenter, whole, gold_units=False):
+        gold, doc = list(example.reference.spans[ADUS]), example.predicted
+        units = list(doc.spans[ADUS])
+        if len(units) > len(gold):
+            for unit, label in zip(units, overlapping_labels(units, gold)):
+                unit.label_ = label
+            attrs = {
+                "doc_id": attrs_of(example.reference)["doc_id"],
+                "segmented": False,
+            }
+            doc.spans[ADUS] = SpanGroup(doc, name=ADUS, spans=units, attrs=attrs)
+            versions.append(doc)
+    return versions
+
+
 def stance_docs(nlp: Language, units: str = "edu") -> list[Doc]:
     native = corpora.native(nlp, "train")
-    own = corpora.own_texts(nlp)
-    return [*microtexts(nlp, units), *native, *report_leads(native), *own]
+    arguments, own = microtexts(nlp, units), corpora.own_texts(nlp)
+    segmenter = fit(blank_pipeline("ru", "adu_segmenter"), arguments + own)
+    docs = [*native, *report_leads(native), *own]
+    return [*arguments, *docs, *cut_versions(segmenter, docs)]
 
 
 def paragraph_docs(nlp: Language) -> list[Doc]:

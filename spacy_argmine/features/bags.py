@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy
 
-from .batch import Batch, hash_name, word_key
+from .batch import Batch, hash_name
 
 BITS = 22
 _ODD = numpy.uint64(0x9E3779B97F4A7C15)
@@ -69,22 +69,6 @@ def _phrases(
     for step in range(n):
         keys = mix(keys, values[firsts + step])
     return Bag(rows, keys, firsts, firsts + n)
-
-
-def letter_ngrams(batch: Batch, n: int) -> Bag:
-    """Runs of `n` letters inside a word, its two edges counting as letters."""
-    text = " " + " ".join(map(word_key, batch.words)) + " "
-    codes = numpy.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype(
-        "uint64"
-    )
-    word_at = (codes == 32).cumsum() - 1
-    count = max(0, len(codes) - n + 1)
-    keys = codes[:count]
-    for step in range(1, n):
-        keys = mix(keys, codes[step : step + count])
-    inside = word_at[:count] == word_at[n - 2 : n - 2 + count]
-    words = word_at[:count][inside]
-    return Bag(batch.unit_of_word[words], keys[inside], words, words + 1)
 
 
 def marker_bags(batch: Batch) -> tuple[Bag, Bag]:

@@ -1,5 +1,6 @@
 """The words and markers of a batch of documents, as flat arrays."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -8,13 +9,14 @@ from itertools import pairwise
 import numpy
 from spacy.strings import hash_string
 
+from ..text.characters import CharacterTable
 from ..text.lexicon import Lexicon, Match
-from ..text.view import Units
+from ..text.view import TextView, Units
 
 STEM_LETTERS = 5
 
 
-def word_key(word: str) -> str:
+def _word_key(word: str) -> str:
     """Numbers and links count as one word each, and all quotation marks as one."""
     if word[0].isdigit():
         return "0"
@@ -25,11 +27,24 @@ def word_key(word: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def _word_hashes(word: str) -> bytes:
-    key = word_key(word).encode("utf-8", "replace").decode()
+    key = _word_key(word).encode("utf-8", "replace").decode()
     # A short word is its own ending, so endings also stand in for parts of speech.
     parts = key, key[:STEM_LETTERS], key if len(key) < 4 else "-" + key[-2:]
-    values = (*map(hash_string, parts), len(key) if key[0].isalpha() else 0)
-    return b"".join(value.to_bytes(8, "little") for value in values)
+    letters = len(key) if key[0].isalpha() else 0
+    return array("Q", [*map(hash_string, parts), letters]).tobytes()
+
+
+_CHARACTER_HASHES = CharacterTable(lambda char: array("Q", _word_hashes(char)), 4)
+
+
+def _hashes_of(view: TextView) -> numpy.ndarray:
+    """A row for each of the text's words, shared by all components."""
+    if _hashes_of not in view.memo:
+        hashes = view.memo[_hashes_of] = _CHARACTER_HASHES[view.initials]
+        longer = numpy.flatnonzero(view.word_lengths > 1)
+        data = b"".join(map(_word_hashes, map(view.words.__getitem__, longer.tolist())))
+        hashes[longer] = numpy.frombuffer(data, dtype="uint64").reshape(-1, 4)
+    return view.memo[_hashes_of]
 
 
 hash_name = lru_cache(maxsize=2**13)(hash_string)
@@ -41,12 +56,7 @@ class Batch:
     def __init__(self, X: Sequence[Units], lexicon: Lexicon) -> None:
         self.X = X
         self.lexicon = lexicon
-        self.words: list[str] = []
         self.ranges = [units.word_ranges() for units in X]
-        for units, ranges in zip(X, self.ranges):
-            words = units.view.words
-            for first, stop in ranges:
-                self.words += words[first:stop]
         flat = numpy.array([r for rs in self.ranges for r in rs], dtype="int64")
         self._view_firsts, view_stops = flat.reshape(-1, 2).T
         self.size = len(flat)
@@ -54,8 +64,9 @@ class Batch:
         self.stops = self.lengths.cumsum()
         self.firsts = self.stops - self.lengths
         self.unit_of_word = numpy.arange(self.size).repeat(self.lengths)
-        self.place_of_word = (
-            numpy.arange(len(self.words)) - self.firsts[self.unit_of_word]
+        self.word_count = len(self.unit_of_word)
+        self.place_of_word = numpy.arange(self.word_count) - self.firsts.repeat(
+            self.lengths
         )
         self.doc_sizes = numpy.array([len(r) for r in self.ranges], dtype="int64")
         self.doc_firsts = self.doc_sizes.cumsum() - self.doc_sizes
@@ -64,8 +75,11 @@ class Batch:
 
     @cached_property
     def _hashes(self) -> numpy.ndarray:
-        data = b"".join(map(_word_hashes, self.words))
-        return numpy.frombuffer(data, dtype="<u8").reshape(-1, 4).T.copy()
+        parts = [numpy.zeros((0, 4), dtype="uint64")]
+        for units, ranges in zip(self.X, self.ranges):
+            hashes = _hashes_of(units.view)
+            parts += [hashes[first:stop] for first, stop in ranges]
+        return numpy.concatenate(parts).T.copy()
 
     @property
     def forms(self) -> numpy.ndarray:

@@ -9,7 +9,6 @@ from .bags import (
     damped,
     each,
     join,
-    letter_ngrams,
     marker_bags,
     ngrams,
     opening,
@@ -24,7 +23,7 @@ def own_terms(batch: Batch) -> list[Terms]:
     words = ngrams(batch, batch.forms, 1, "form")
     return [
         damped(words, 0.7),
-        damped(letter_ngrams(batch, 4), 1.0, 10),
+        damped(ngrams(batch, batch.stems, 1, "stem"), 0.7),
         damped(ngrams(batch, batch.stems, 2, "stems"), 0.6),
         damped(
             join(ngrams(batch, batch.endings, n, f"endings {n}") for n in (1, 2)), 0.6

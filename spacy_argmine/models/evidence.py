@@ -45,7 +45,7 @@ def _word_weights(
     batch: Batch, families: Sequence[Terms], heads: LinearHeads, signs: numpy.ndarray
 ) -> numpy.ndarray:
     """Share each feature's weight out among its words."""
-    total = numpy.zeros(len(batch.words))
+    total = numpy.zeros(batch.word_count)
     for terms in families:
         rows, _, firsts, stops = terms.bag
         parts = (heads.contributions(terms) * signs.T.take(rows, axis=1)).sum(axis=0)

@@ -9,12 +9,12 @@ from .linear import sigmoid
 
 SHORT_UNITS = 12
 _MIN_TEXTS = 10  # of each answer
-_STRENGTHS = (0.1, 0.02)  # short, long
-# Each threshold lets this share of the training texts that don't argue pass.
-_FALSE_ALARMS = 0.06
-_THRESHOLD_RANGE = (-0.5, 1.5)
+# For short and for long texts: the inverse of the regularisation, and the share of
+# the training texts that don't argue which the threshold lets pass.
+_SETTINGS = ((0.1, 0.07), (0.02, 0.04))
+_THRESHOLD_RANGE = (-0.5, 2.0)
 # A text is mostly treated as arguing or not; half an argument is of no use.
-_SHARPNESS = 2.5
+_SHARPNESS = 2.0
 _MAX_LOGIT = 12.0
 # The first feature is the direct answer, so it is penalised less than the others.
 _FIRST_FEATURE_SCALE = 3.0
@@ -29,8 +29,8 @@ def fit_gate(
     """A row per text. None if there are too few texts of either answer."""
     long = sizes > SHORT_UNITS
     fitted = [
-        _fit_one(features[rows], argues[rows], weights[rows], strength)
-        for rows, strength in zip((~long, long), _STRENGTHS)
+        _fit_one(features[rows], argues[rows], weights[rows], *settings)
+        for rows, settings in zip((~long, long), _SETTINGS)
         if numpy.bincount(argues[rows], minlength=2).min() >= _MIN_TEXTS
     ]
     if not fitted:
@@ -44,6 +44,7 @@ def _fit_one(
     argues: numpy.ndarray,
     weights: numpy.ndarray,
     strength: float,
+    false_alarms: float,
 ) -> tuple[numpy.ndarray, float]:
     mean, spread = features.mean(axis=0), numpy.maximum(features.std(axis=0), 0.05)
     spread[0] /= _FIRST_FEATURE_SCALE
@@ -52,7 +53,7 @@ def _fit_one(
         C=strength, max_iter=1000
     )
     logits = learner.fit(scaled, argues, weights).decision_function(scaled)
-    threshold = numpy.quantile(logits[~argues], 1 - _FALSE_ALARMS)
+    threshold = numpy.quantile(logits[~argues], 1 - false_alarms)
     slope = learner.coef_[0] / spread
     shift = learner.intercept_[0] - mean @ slope - threshold.clip(*_THRESHOLD_RANGE)
     return slope, float(shift)

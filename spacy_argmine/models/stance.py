@@ -30,9 +30,9 @@ _SIGNS = numpy.array(
 )  # fmt: skip
 # With fewer, held-out answers are too noisy for the network to learn from.
 _MIN_UNITS_FOR_NETWORK, _MIN_TEXTS_FOR_NETWORK = 150, 10
-_STRENGTH, _CONTRAST = 2.0, 0.5
+_STRENGTH = 1.5
 _BALANCE = 0.5
-_PENALTY = 0.5
+_PENALTY, _MEMBERS = 0.7, 4
 # A longer text is read in passages, since a book may argue in one chapter only.
 _PASSAGE_UNITS = 150
 
@@ -74,7 +74,11 @@ class StanceEstimator(LexicalEstimator):
         long = batch.doc_sizes[docs] > SHORT_UNITS
         balanced = _balanced(weights[rows], Y.classes[rows], long[rows])
         state["network"] = fit_network(
-            features[rows], Y.classes[rows], balanced, penalty=_PENALTY
+            features[rows],
+            Y.classes[rows],
+            balanced,
+            penalty=_PENALTY,
+            members=_MEMBERS,
         )
         if MCL in columns:
             theses = numpy.bincount(docs, stances == MCL)
@@ -122,8 +126,8 @@ def _passages(X: Sequence[Units]) -> tuple[list[Units], list[int]]:
 def _heads(
     batch: Batch, stances: numpy.ndarray, text_argues: numpy.ndarray, own: int
 ) -> list[Head]:
-    def head(yes: numpy.ndarray, asked: numpy.ndarray, families: int | None) -> Head:
-        return Head(numpy.where(asked, yes, UNKNOWN), _STRENGTH, families, _CONTRAST)
+    def head(yes: numpy.ndarray, asked: numpy.ndarray, *settings: Any) -> Head:
+        return Head(numpy.where(asked, yes, UNKNOWN), _STRENGTH, *settings)
 
     known = stances != CONTEXT
     argues = known & (stances != NEUT)
@@ -132,12 +136,12 @@ def _heads(
     # One answer for a whole text shouldn't count as often as the text has units.
     per_text = 3 / numpy.sqrt(batch.doc_sizes[batch.doc_of_unit])
     return [
-        head(text_argues, known, own)._replace(weights=per_text),
-        head(argues, known & text_argues, own),
+        head(text_argues, known, own, 0.5, per_text),
+        head(argues, known & text_argues, own, 0.5),
         head(stances == MCL, argues, own),
-        head(opposes, argues, own),
-        head(opposes, argues & (stances != MCL), None),
-        head(opposes != opposes[before], pair, None),
+        head(opposes, argues, own, 0.5),
+        head(opposes, argues & (stances != MCL)),
+        head(opposes != opposes[before], pair),
     ]
 
 

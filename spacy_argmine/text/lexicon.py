@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,19 +66,22 @@ class Lexicon:
     def find(self, view: TextView) -> list[Match]:
         """Matches from left to right, longest first, none across a line break."""
         if self not in view.memo:
-            starts = view.line_starts
-            view.memo[self] = [
-                match
-                for first, stop in zip(starts, [*starts[1:], len(view.words)])
-                for match in self._scan(view.words, first, stop)
-            ]
+            view.memo[self] = list(self._scan(view.words, view.line_starts))
         return view.memo[self]
 
-    def _scan(self, words: list[str], begin: int, end: int) -> Iterator[Match]:
-        trie, free = self._trie, begin
-        for first in [i for i in range(begin, end) if words[i] in trie]:
+    def _scan(self, words: list[str], line_starts: list[int]) -> Iterator[Match]:
+        trie, free, begin, end = self._trie, 0, 0, 0
+        line_ends = iter([*line_starts, len(words)])
+        # Two words rule out nearly every place, before the slower walk begins.
+        for first in [
+            i
+            for i, node, then in zip(count(), map(trie.get, words), [*words[1:], ""])
+            if node and (then in node or _ENTRY in node)
+        ]:
             if first < free:
                 continue
+            while end <= first:
+                begin, end = end, next(line_ends)
             node, at, entry = trie[words[first]], first + 1, None
             while node is not None:
                 if _ENTRY in node:

@@ -6,6 +6,8 @@ from bisect import bisect_left
 from functools import cache
 from typing import Any
 
+from .characters import CharacterTable, code_points, from_code_points
+
 Bounds = tuple[int, int]
 
 # Stress marks, decomposed ё and й, soft hyphens, zero-width characters, the BOM.
@@ -40,25 +42,23 @@ def _simplifier() -> Any:
     return OpenCC("t2s")
 
 
-class _FoldTable(dict[int, str]):
-    """A `str.translate` table, filled as characters are met.
+def _fold(char: str) -> str:
+    """One character for one, never by phrase.
 
-    Characters are folded one by one, never by phrase, so the length stays and
-    a word folds the same in every context.
+    So the length stays, and a word folds the same in every context.
     """
-
-    def __missing__(self, code: int) -> str:
-        char = chr(code)
-        folded = " " if char.isspace() else unicodedata.normalize("NFKC", char)
-        if len(folded) != 1 or folded == "İ":
-            folded = char
-        elif unicodedata.name(folded, "").startswith("CJK UNIFIED"):
-            folded = _simplifier().convert(folded)[0]
-        self[code] = folded
-        return folded
+    if char in _FOLDED:
+        return _FOLDED[char]
+    folded = " " if char.isspace() else unicodedata.normalize("NFKC", char)
+    if len(folded) != 1 or folded == "İ":
+        return char
+    if unicodedata.name(folded, "").startswith("CJK UNIFIED"):
+        return _simplifier().convert(folded)[0]
+    return folded
 
 
-_FOLD = _FoldTable({ord(old): new for new, olds in _SAME.items() for old in olds})
+_FOLDED = {old: new for new, olds in _SAME.items() for old in olds}
+_FOLD = CharacterTable(lambda char: [ord(_fold(char))], 1)
 
 
 class NormalText:
@@ -77,7 +77,7 @@ class NormalText:
             self._origins = [i for i in range(len(text) + 1) if i not in hidden]
             text = text.replace("и\u0306", "й").replace("И\u0306", "Й")
             text = _INVISIBLE.sub("", text)
-        self.cased = text.translate(_FOLD)
+        self.cased = from_code_points(_FOLD[code_points(text)])
         self.lower = self.cased.lower()
 
     def to_original(self, start: int, end: int) -> Bounds:

@@ -3,25 +3,30 @@
 import re
 from bisect import bisect_left
 from functools import cached_property
-from itertools import accumulate
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy
 from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc, Span
 
+from .characters import code_points
 from .normalize import Bounds, NormalText
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _LETTERS = rf"[^\W{_HAN}]+"
-# A link, a word with its hyphens, or any other single character.
-_WORD = re.compile(
-    rf"((?:https?://|www\.)[!-~]+(?<![.,!?;:)])|{_LETTERS}(?:-{_LETTERS})*|\S)"
+_LINK = r"(?:https?://|www\.)[!-~]+(?<![.,!?;:)])"
+# A run of one-character words; or a link, a word with its hyphens, or any other sign.
+_WORDS = re.compile(
+    rf"([{_HAN}][{_HAN},。、]*)|({_LINK}|{_LETTERS}(?:-{_LETTERS})*|\S)"
 )
 
 
 def split_words(text: str) -> list[str]:
-    return _WORD.findall(text)
+    words: list[str] = []
+    for characters, word in _WORDS.findall(text):
+        words += characters or (word,)
+    return words
 
 
 class TextView(NormalText):
@@ -35,11 +40,19 @@ class TextView(NormalText):
         super().__init__(original)
         # Results that several components share, such as a lexicon's matches.
         self.memo: dict[Any, Any] = {}
-        pieces = _WORD.split(self.lower)
-        ends = list(accumulate(map(len, pieces)))
-        self.words: list[str] = pieces[1::2]
-        self.word_starts = ends[:-1:2]
-        self.word_ends = ends[1::2]
+        self.words = split_words(self.lower)
+        self.word_lengths = numpy.fromiter(
+            map(len, self.words), "int64", len(self.words)
+        )
+        # The words are all of the text but its white space.
+        codes = code_points(self.lower)
+        filled = numpy.flatnonzero((codes != ord(" ")) & (codes != ord("\n")))
+        starts = filled[self.word_lengths.cumsum() - self.word_lengths]
+        self.initials = codes[starts]
+        self.word_starts, self.word_ends = (
+            starts.data,
+            (starts + self.word_lengths).data,
+        )
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -69,15 +82,13 @@ def view_of(doc: Doc) -> TextView:
 
 
 def _text_of(doc: Doc) -> str:
-    # Twice as fast as `doc.text`, which makes a Token object for every token.
-    orths, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
-    strings = {orth: doc.vocab.strings[orth] for orth in set(orths)}
-    return "".join(
-        [
-            strings[orth] + " " if space else strings[orth]
-            for orth, space in zip(orths, spaces)
-        ]
-    )
+    # Several times as fast as `doc.text`, which makes a Token object for every token.
+    orths, spaces = doc.to_array([ORTH, SPACY]).T
+    distinct, places = numpy.unique(orths, return_inverse=True)
+    strings = list(map(doc.vocab.strings.__getitem__, distinct.tolist()))
+    pieces = numpy.array(strings, dtype=object)[places]
+    pieces[spaces > 0] += " "
+    return "".join(pieces.tolist())
 
 
 def snap_to_tokens(doc: Doc, bounds: list[Bounds]) -> list[Bounds]:

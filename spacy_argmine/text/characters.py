@@ -1,0 +1,30 @@
+"""Work on characters as arrays, which is what keeps Chinese near the tokenizer's speed."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+import numpy
+
+
+def code_points(text: str) -> numpy.ndarray:
+    return numpy.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def from_code_points(codes: numpy.ndarray) -> str:
+    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+class CharacterTable:
+    """A function's values for arrays of code points, each computed on first use."""
+
+    def __init__(self, function: Callable[[str], Sequence[int]], width: int) -> None:
+        self._function = function
+        # Memory is only taken for the pages of characters that occur.
+        self._known = numpy.zeros(sys.maxunicode + 1, dtype=bool)
+        self._values = numpy.zeros((sys.maxunicode + 1, width), dtype="uint64")
+
+    def __getitem__(self, codes: numpy.ndarray) -> numpy.ndarray:
+        for code in set(codes[~self._known.take(codes)].tolist()):
+            self._values[code] = self._function(chr(code))
+            self._known[code] = True
+        return self._values.take(codes, axis=0)
