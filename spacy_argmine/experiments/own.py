@@ -1,8 +1,9 @@
 """The project's own model-written, model-labelled texts, and their file format.
 
 `## genre` starts a document. Russian has a unit a line, `N label [type target] | text`,
-and neutral text after `- `; an empty line ends a paragraph. Chinese has a paragraph
-a line, after `+ ` if it argues and after `- ` if not.
+and neutral text after `- `; an empty line ends a paragraph. A text without relations
+has a whole sentence a line instead, `label | text`. Chinese has a paragraph a line,
+after `+ ` if it argues and after `- ` if not.
 """
 
 import re
@@ -21,6 +22,7 @@ from ..text.segment import sentences
 OWN = Path("assets/own")
 
 _UNIT = re.compile(r"(\d+) (\w+)(?: (\w+) (\d+))? \| +(\S.*)")
+_SENTENCE = re.compile(r"(mcl|pro|opp) \| +(\S.*)")
 _PARAGRAPH_LABELS = {"+ ": "argumentative", "- ": "non_argumentative"}
 
 Lines = list[tuple[str, str]]  # each line's place and text
@@ -91,6 +93,10 @@ def _units(graph: Graph, lines: Lines) -> Iterator[Graph]:
                 Node(start + first, start + stop, "neut", place)
                 for first, stop in sentences(NormalText(text))
             ]
+        elif sentence := _SENTENCE.fullmatch(line):
+            label, text = sentence.groups()
+            graph.nodes.append(Node(start, start + len(text), label, place))
+            graph.attrs["segmented"] = False
         elif unit := _UNIT.fullmatch(line):
             name, label, type_, target, text = unit.groups()
             if name in index:
@@ -101,11 +107,18 @@ def _units(graph: Graph, lines: Lines) -> Iterator[Graph]:
                 links.append((name, target, type_, place))
         else:
             raise ValueError(
-                f"{graph.file}, {place}: expected 'N label [type target] | text' "
-                "or '- text'."
+                f"{graph.file}, {place}: expected 'N label [type target] | text', "
+                "'label | text' or '- text'."
             )
         graph.text += separator + text
         separator = " "
+    if "segmented" in graph.attrs:
+        if index:
+            raise ValueError(
+                f"{graph.file}: {graph.id} numbers only some of its units."
+            )
+        yield graph
+        return
     graph.edges = []
     for name, target, type_, place in links:
         if target not in index:
