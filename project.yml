@@ -124,6 +124,11 @@ commands:
     script:
       - "python -m spacy_argmine.experiments.evaluate_stance"
 
+  - name: evaluate-stance-all-texts
+    help: "The same on ArgMicro, trained on all that the bundled weights learn from"
+    script:
+      - "python -m spacy_argmine.experiments.evaluate_stance --all-texts"
+
   - name: evaluate-graph
     help: "Units, labels and relations on ArgMicro, by folds"
     script:

@@ -124,8 +124,10 @@ def main() -> None:
     on_gold_units: list[Example] = []
     for adus, edus in zip(adu_folds, edu_folds):
         segmenter = fit(blank_pipeline("ru", "adu_segmenter"), edus.train + opinions)
-        nlp = blank_pipeline("ru", "adu_stance_classifier", "argument_linker")
-        examples = annotate(fit(nlp, adus.train + opinions), adus.test)
+        linker = fit(blank_pipeline("ru", "argument_linker"), adus.train + opinions)
+        nlp = fit(blank_pipeline("ru", "adu_stance_classifier"), adus.train)
+        nlp.add_pipe("argument_linker", source=linker)
+        examples = annotate(nlp, adus.test)
         on_gold_units += examples
         boundaries = boundary_scores(segmenter, edus.test)
         nlp.add_pipe("adu_segmenter", source=segmenter, first=True)

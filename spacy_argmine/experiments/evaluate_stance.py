@@ -1,7 +1,9 @@
 """Pro against opp on the gold units of the two translated corpora."""
 
+from typing import Annotated
+
 import spacy
-from spacy.tokens import Doc
+import typer
 
 from . import corpora, recipes
 from .protocols import (
@@ -17,27 +19,32 @@ from .protocols import (
 )
 
 
-def cross_validate(folds: list[Fold], extra: list[Doc]) -> dict[str, object]:
+def cross_validate(folds: list[Fold]) -> dict[str, object]:
     nlp = blank_pipeline("ru", "adu_stance_classifier")
     results: list[Outcome] = []
     for number, fold in enumerate(folds):
-        results += outcomes(fit(nlp, fold.train + extra), fold.test, number)
+        results += outcomes(fit(nlp, fold.train), fold.test, number)
     return summarize(pro_against_opp(results))
 
 
-def main() -> None:
+def main(
+    all_texts: Annotated[
+        bool, typer.Option(help="Train on all that the bundled weights learn from.")
+    ] = False,
+) -> None:
     nlp = spacy.blank("ru")
-    test, train = corpora.argmicro(nlp), recipes.microtexts(nlp)
-    opinions = recipes.own_opinions(nlp)
+    test = corpora.argmicro(nlp)
+    if all_texts:
+        folds = document_folds("argmicro", test, recipes.stance_docs(nlp))
+        write_metrics("ru_argmicro_all_texts", cross_validate(folds))
+        return
+    train = recipes.microtexts(nlp)
     for name in ("argmicro", "argmicro_topics"):
-        folds = document_folds(name, test, train)
-        write_metrics(f"ru_{name}", cross_validate(folds, opinions))
-    write_metrics(
-        "ru_argmicro_alone", cross_validate(document_folds("argmicro", test), [])
-    )
+        write_metrics(f"ru_{name}", cross_validate(document_folds(name, test, train)))
+    write_metrics("ru_argmicro_alone", cross_validate(document_folds("argmicro", test)))
     essays = document_folds("persessays", corpora.persessays(nlp))
-    write_metrics("ru_persessays", cross_validate(essays, []))
+    write_metrics("ru_persessays", cross_validate(essays))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -10,8 +10,8 @@ from ..features.bags import BITS, Terms
 
 INNER_FOLDS = 5
 UNKNOWN = -1
-# Below this many examples, a feature that occurs once is still worth keeping.
-_FEW_EXAMPLES = 500
+# With fewer, a feature that only one text has is still worth keeping.
+_FEW_EXAMPLES, _FEW_TEXTS = 500, 50
 
 
 class Head(NamedTuple):
@@ -60,7 +60,14 @@ class LinearTrainer:
         values = numpy.concatenate([terms.values for terms in families])
         matrix = sparse.csr_matrix((values, (rows, buckets)), (len(groups), 2**BITS))
         counts = numpy.bincount(matrix.indices, minlength=2**BITS)
-        self.buckets = numpy.flatnonzero(counts > (len(groups) >= _FEW_EXAMPLES))
+        by_text = sparse.csr_matrix(
+            (values, (groups[rows], buckets)), (groups.max(initial=0) + 1, 2**BITS)
+        )
+        texts = numpy.bincount(by_text.indices, minlength=2**BITS)
+        plenty = (
+            len(groups) >= _FEW_EXAMPLES and len(set(groups.tolist())) >= _FEW_TEXTS
+        )
+        self.buckets = numpy.flatnonzero(texts > plenty)
         self.matrix = matrix[:, self.buckets]
         rarity = 1 + numpy.log((1 + len(groups)) / (1 + counts[self.buckets]))
         self.rarity = (

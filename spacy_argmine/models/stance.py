@@ -22,6 +22,7 @@ from .gate import SHORT_UNITS, fit_gate, gate_probabilities
 from .lexical import LexicalEstimator, training_batch, version_weights
 from .linear import UNKNOWN, Head, LinearTrainer
 from .network import fit_network, network_logits, softmax
+from .theses import share_out_theses, usual_theses
 
 MCL, PRO, OPP, NEUT = range(len(STANCE_LABELS))
 # How the heads (see _heads) bear on mcl, pro, opp and neut.
@@ -83,7 +84,7 @@ class StanceEstimator(LexicalEstimator):
         if MCL in columns:
             theses = numpy.bincount(docs, stances == MCL)
             found = softmax(network_logits(state["network"], features))[:, 0]
-            state["theses"] = _usual_theses(batch, theses, numpy.bincount(docs, found))
+            state["theses"] = usual_theses(batch, theses, numpy.bincount(docs, found))
         return state
 
     def predict(self, X: Sequence[Units]) -> numpy.ndarray:
@@ -97,7 +98,7 @@ class StanceEstimator(LexicalEstimator):
         features, texts = _features(batch, logits)
         probabilities = softmax(network_logits(state["network"], features))
         if state["theses"] is not None:
-            _share_out_theses(batch, probabilities, state["theses"])
+            share_out_theses(batch, probabilities, state["theses"])
         if state["gate"] is not None:
             argues = gate_probabilities(state["gate"], texts, batch.doc_sizes)
             probabilities *= argues[batch.doc_of_unit, None]
@@ -179,31 +180,6 @@ def _balanced(
         numpy.bincount(kinds, weights)[kinds] / numpy.bincount(long, weights)[long * 1]
     )
     return weights * shares**-_BALANCE
-
-
-def _usual_theses(
-    batch: Batch, gold: numpy.ndarray, found: numpy.ndarray
-) -> list[float]:
-    """What a short and a long text's probabilities of mcl should add up to."""
-    long = batch.doc_sizes > SHORT_UNITS
-    sums = []
-    # In a long text the network is rarely sure, so it keeps the surplus it learned.
-    for counts, texts in ((gold, ~long), (found, long)):
-        usual = counts[texts & (gold > 0)]
-        sums.append(float(usual.mean()) if len(usual) else 1.0)
-    return sums
-
-
-def _share_out_theses(
-    batch: Batch, probabilities: numpy.ndarray, usual: list[float]
-) -> None:
-    """Units compete for the thesis: a text has one even if no unit stands out."""
-    docs = batch.doc_of_unit
-    wanted = numpy.take(usual, batch.doc_sizes > SHORT_UNITS)
-    for _ in range(4):
-        found = numpy.bincount(docs, probabilities[:, 0]) + 1e-6
-        probabilities[:, 0] *= (wanted / found)[docs]
-        probabilities /= probabilities.sum(axis=1, keepdims=True)
 
 
 @registry.architectures("spacy_argmine.StanceModel.v1")
