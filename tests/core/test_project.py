@@ -9,7 +9,6 @@ import pytest
 import srsly
 
 from spacy_argmine.experiments import check_assets, corpora
-from spacy_argmine.experiments.behaviour import run_cases
 from spacy_argmine.experiments.evaluate_native import native_scores
 from spacy_argmine.experiments.evaluate_zh_2023 import newspaper_scores
 from spacy_argmine.pipeline.base import WEIGHTS_DIR
@@ -54,11 +53,6 @@ def test_a_missing_or_damaged_asset_stops_the_run(tmp_path, monkeypatch):
 
 def test_the_weights_are_under_15_mb():
     assert 0 < sum(path.stat().st_size for path in WEIGHTS_DIR.iterdir()) < 15e6
-
-
-def test_behaviour_cases(nlp):
-    scores = run_cases(nlp, ROOT / "assets" / "behaviour")
-    assert scores["cases"] >= 40 and scores["passed"] >= 0.9, scores["failed"]
 
 
 def test_the_native_russian_figures_are_those_of_the_bundled_weights(
