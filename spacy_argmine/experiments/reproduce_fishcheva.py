@@ -207,12 +207,13 @@ def reproduce(
         "argmicro": corpora.argmicro,
         "persessays": corpora.persessays,
     }
-    counts, units, scores = {}, [], {}
+    counts, units = {}, []
     for corpus in sorted({corpus for run in runs for corpus in run.train}):
         docs = loaders[corpus](nlp, folder=folder)
         counts[corpus] = corpus_counts(corpus, docs, folder)
         units += target_units(corpus, docs)
     steps = Checkpoints(len(runs) * FOLDS, saved)
+    scores: dict[str, Any] = {}
     for run in runs:
         scores |= cross_validate(run, units, steps)
     return {"corpora": counts, "runs": scores, "cpu_seconds": round(steps.seconds)}

@@ -116,7 +116,7 @@ class FishchevaEstimator(Estimator):
         learner = LEARNERS[self.learner]
         extraction = import_extra("sklearn.feature_extraction", learner.extra)
         targets = numpy.flatnonzero(classes != CONTEXT)
-        rows = [rows[i] for i in targets]
+        rows = [rows[i] for i in targets.tolist()]
         if not any(rows):
             raise ValueError(
                 f"The training units have none of the features {self.features}. Check "

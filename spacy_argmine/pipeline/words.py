@@ -47,7 +47,7 @@ def require_words(doc: Doc, nlp: Language, method: str) -> None:
 
 def read_paragraphs(texts: Texts, nlp: Language, method: str) -> list[list[Word]]:
     """The words of each line of a corpus: texts, Docs, a file or a folder of files."""
-    found = []
+    found: list[list[Word]] = []
     for doc in _read(Path(texts), nlp) if isinstance(texts, str | Path) else texts:
         if isinstance(doc, str) or is_cut_into_characters(doc, nlp):
             doc = nlp.make_doc(doc if isinstance(doc, str) else doc.text)

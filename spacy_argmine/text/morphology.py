@@ -56,12 +56,13 @@ _OPENCORPORA_FORMS = dict(
 def pymorphy_words(units: Units) -> list[list[Word]]:
     """Each word's likeliest reading in pymorphy3, whatever its context."""
     view = units.view
+
+    def word(i: int) -> Word:
+        start, end = view.char_range(i, i + 1)
+        return Word(start, end, view.words[i], *_parse(view.words[i]))
+
     return [
-        [
-            Word(*view.char_range(i, i + 1), view.words[i], *_parse(view.words[i]))
-            for i in range(first, stop)
-            if view.words[i][0].isalnum()
-        ]
+        [word(i) for i in range(first, stop) if view.words[i][0].isalnum()]
         for first, stop in units.word_ranges()
     ]
 
