@@ -67,7 +67,7 @@ def relabel(group: SpanGroup, index: int, label: str) -> None:
     """Change a unit's label. Its evidence spoke for the old one, so it goes."""
     span = group[index]
     span.label_ = label
-    group[index] = span
+    group[index] = span  # type: ignore[index]  # spaCy's stub lacks it
     if "evidence" in group.attrs and span.start_char in group.attrs["starts"]:
         evidence = list(group.attrs["evidence"])
         evidence[group.attrs["starts"].index(span.start_char)] = []

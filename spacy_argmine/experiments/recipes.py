@@ -1,5 +1,7 @@
 """What the bundled weights learn from. PersEssays is in none of these."""
 
+from itertools import pairwise
+
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -50,6 +52,10 @@ def cut_versions(segmenter: Language, docs: list[Doc]) -> list[Doc]:
         if len(units) > len(gold):
             for unit, label in zip(units, overlapping_labels(units, gold)):
                 unit.label_ = label
+            for before, unit in pairwise(units):
+                # In "Although this, that" the first part is not the thesis.
+                if before.label_ == unit.label_ == "mcl":
+                    before.label_ = ""
             attrs = {
                 "doc_id": attrs_of(example.reference)["doc_id"],
                 "segmented": False,

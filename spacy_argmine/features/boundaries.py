@@ -10,7 +10,7 @@ from .profile import ranges
 
 _PAUSES = (",", ";", ":", "—", "-", ".", "!", "?", "…")
 _CONJUNCTIONS = ("и", "а", "но", "или", "and", "but", "or")
-_MIN_SIDE = 2  # words and marks on either side of a cut
+_MIN_SIDE = 3  # words and marks on either side of a cut
 _REACH = 12
 
 
@@ -30,7 +30,7 @@ def candidate_cuts(batch: Batch) -> Cuts:
     opens = numpy.roll(pause, 1) | _among(batch, _CONJUNCTIONS)
     opens[batch.markers[1]] = True
     units, place = batch.unit_of_word, batch.place_of_word
-    inside = (place >= _MIN_SIDE) & (batch.lengths[units] - place > _MIN_SIDE)
+    inside = (place >= _MIN_SIDE) & (batch.lengths[units] - place >= _MIN_SIDE)
     words = numpy.flatnonzero(opens & inside & ~pause)
     edges = numpy.union1d(numpy.flatnonzero(pause) + 1, [0, *batch.stops.tolist()])
     return Cuts(

@@ -27,6 +27,8 @@ def find_evidence(
         numpy.add.reduceat(weights, firsts).round(4),
         batch.unit_of_word[firsts],
     )
+    # A comma has a weight, but tells a reader nothing.
+    totals *= numpy.add.reduceat(batch.letters, firsts) > 0
     order = numpy.lexsort((-abs(totals), units))
     rank = numpy.arange(len(order)) - units.searchsorted(units)
     best = order[(rank < MAX_PIECES) & (totals[order] != 0)]

@@ -51,7 +51,7 @@ class StanceEstimator(LexicalEstimator):
         groups, weights = Y.groups[origins][docs], text_weights[docs]
         trainer = LinearTrainer(own + neighbour_terms(batch, own), groups, weights)
         heads = _heads(batch, stances, argues[docs], len(own))
-        state = {
+        state: dict[str, Any] = {
             "lexicon": batch.lexicon.source,
             "linear": trainer.fit(heads),
             "columns": columns,

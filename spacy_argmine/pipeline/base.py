@@ -53,7 +53,7 @@ class ArgminePipe(TrainablePipe):
 
     def __setstate__(self, state: tuple[tuple[Any, ...], dict[str, Any]]) -> None:
         self.vocab, self.model, self.name, self.cfg, self.scorer = state[0]
-        vars(self).update(state[1])
+        self.__dict__.update(state[1])
 
     @property
     def labels(self) -> tuple[str, ...]:
