@@ -52,10 +52,12 @@ def complete(nlp: Language) -> Language:
 @app.command()
 def prepare() -> None:
     """Write the transformers' training data, and the fast models to pair them with."""
-    for folder in (CORPUS, TRAINING):
-        folder.mkdir(exist_ok=True)
+    TRAINING.mkdir(exist_ok=True)
     for lang in COMPONENTS:
-        docs = encoder_docs(spacy.blank(lang))
+        nlp = spacy.blank(lang)
+        dev = DocBin().from_disk(CORPUS / f"{lang}_dev.spacy").get_docs(nlp.vocab)
+        held_out = {doc.text for doc in dev}
+        docs = [doc for doc in encoder_docs(nlp) if doc.text not in held_out]
         DocBin(docs=docs).to_disk(CORPUS / f"{lang}_train_trf.spacy")
         load(lang).to_disk(TRAINING / f"{lang}_fast")
         print(f"{lang}_train_trf: {len(docs):,} documents")

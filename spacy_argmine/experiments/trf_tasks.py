@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Config
 
+from ..annotations import PARAGRAPHS
 from . import corpora, recipes
 from .protocols import (
     Fold,
@@ -20,6 +21,7 @@ from .protocols import (
 from .trf_training import load_config
 
 CONFIGS = {"ru": "ru_stance_ensemble", "zh": "zh_paragraph_ensemble"}
+_OWN_SOURCES = "articles", "columns", "opinions", "reports", "press"
 
 
 class Split(NamedTuple):
@@ -40,23 +42,22 @@ class Task(NamedTuple):
 
 def encoder_docs(nlp: Language) -> list[Doc]:
     """What the transformers of the released pipelines learn from."""
+    own = [d for d in corpora.own_texts(nlp) if attrs_of(d)["source"] in _OWN_SOURCES]
     if nlp.lang == "zh":
-        return corpora.lcmc_paragraphs(nlp)
-    native = corpora.native(nlp, "train")
-    return [*corpora.argmicro(nlp), *native, *recipes.short_opinions(nlp)]
+        return [*corpora.lcmc_paragraphs(nlp), *own]
+    return [*corpora.argmicro(nlp), *corpora.native(nlp, "train"), *own]
 
 
 def argmicro() -> Task:
     nlp = spacy.blank("ru")
     test = corpora.argmicro(nlp)
-    extra = recipes.own_opinions(nlp)
     spare = [
         d for d in corpora.native(nlp, "train") if attrs_of(d)["kind"] == "opinion"
     ]
     slow = document_folds("argmicro", test)
     fast = document_folds("argmicro", test, recipes.microtexts(nlp))
     splits = [
-        Split(ours.train, theirs.train + extra, ours.test, spare)
+        Split(ours.train, theirs.train, ours.test, spare)
         for ours, theirs in zip(slow, fast)
     ]
     return Task(load_config(CONFIGS["ru"]), splits, pro_against_opp)
@@ -77,16 +78,17 @@ def native() -> Task:
 def editorials() -> Task:
     nlp = spacy.blank("zh")
     lcmc, own = corpora.lcmc_paragraphs(nlp), corpora.own_texts(nlp)
+    press = [doc for doc in own if attrs_of(doc)["source"] in _OWN_SOURCES]
     more = editorial_folds(lcmc + corpora.lcmc_paragraphs(nlp, extra=True))
     splits = [
-        Split(ours.train, theirs.train + own, ours.test, _unlabelled(ours))
+        Split(ours.train + press, theirs.train + own, ours.test, _unlabelled(ours))
         for ours, theirs in zip(editorial_folds(lcmc), more)
     ]
     return Task(load_config(CONFIGS["zh"]), splits)
 
 
 def _unlabelled(fold: Fold) -> list[Doc]:
-    return [doc for doc in fold.train if not doc.spans["arg_paragraphs"][0].label_]
+    return [doc for doc in fold.train if not doc.spans[PARAGRAPHS][0].label_]
 
 
 TASKS = {
