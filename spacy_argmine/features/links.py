@@ -109,12 +109,14 @@ def _cues_of(cues: Bag, units: numpy.ndarray, batch: Batch) -> Bag:
 def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
     batch, sources, targets = pairs.batch, pairs.sources, pairs.targets
     shape, lines = profile.shape(batch), batch.line_of_unit
-    sentences = (1 - shape[:, 3:6].sum(axis=1)).cumsum() - (
-        1 - shape[:, 3:6].sum(axis=1)
-    )
+    ends_sentence = 1 - shape[:, 3:6].sum(axis=1)
+    sentences = ends_sentence.cumsum() - ends_sentence
     overlap = _shared_stems(pairs)
     scores = numpy.column_stack([logits[:, 0], overlap])
     turns = numpy.diff(pairs.opposes, prepend=False)
+    shares = target_shares(pairs, logits[:, 0])
+    leanings = _leanings(pairs, shares)
+    sides = numpy.column_stack([leanings, pairs.thesis, pairs.opposes])
     unit = numpy.column_stack(
         [
             batch.place_of_unit == 0,
@@ -123,8 +125,11 @@ def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
             shape[:, [1, 3, 14]],
             turns & (batch.place_of_unit > 0),
             profile.topicality(batch)[:, [0, 6]],
+            profile.marker_categories(batch)[0],
+            leanings,
         ]
     )
+    around = [profile.shifted(batch, sides, step) for step in (-1, 1)]
     return numpy.column_stack(
         [
             logits,
@@ -142,8 +147,25 @@ def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
             ),
             unit[sources],
             unit[targets],
+            shares,
+            numpy.hstack(around)[sources],
         ]
     )
+
+
+def target_shares(pairs: Pairs, scores: numpy.ndarray) -> numpy.ndarray:
+    """A softmax over each source's candidates."""
+    powers = numpy.exp(scores - profile.group_max(pairs.sources, scores))
+    return powers / numpy.bincount(pairs.sources, powers)[pairs.sources]
+
+
+def _leanings(pairs: Pairs, shares: numpy.ndarray) -> numpy.ndarray:
+    """Per unit, by the first stage: where it attaches, and how much attaches to it."""
+    sources, targets, size = pairs.sources, pairs.targets, pairs.batch.size
+    kinds = pairs.thesis[targets], targets == sources - 1, targets == sources + 1
+    outgoing = [numpy.bincount(sources, shares * kind, size) for kind in kinds]
+    incoming = numpy.minimum(numpy.bincount(targets, shares, size), 4)
+    return numpy.column_stack([*outgoing, incoming])
 
 
 def _shared_stems(pairs: Pairs) -> numpy.ndarray:

@@ -12,8 +12,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..annotations import ATTACKS, Relation
-from ..features.links import Argument, Pairs, pair_features, pair_terms
-from ..features.profile import group_max
+from ..features.links import Argument, Pairs, pair_features, pair_terms, target_shares
 from ..text.view import Units
 from .estimator import wrap_estimator
 from .lexical import LexicalEstimator, training_batch
@@ -24,7 +23,7 @@ from .trees import best_forest
 _MIN_RELATIONS_FOR_NETWORK = 150
 # The columns of the linear heads after the first, which asks "is this the target?".
 _TYPE_COLUMNS = {"und": 1, "add": 2, "exa": 3}
-_STRENGTH = 1.0
+_TARGET_STRENGTH, _TYPE_STRENGTH = 0.6, 1.0
 # add and exa are rare, so they are chosen at odds a little below even.
 _RARE_TYPE_LOGIT = -0.5
 
@@ -44,14 +43,14 @@ class LinkerEstimator(LexicalEstimator):
         asked = numpy.bincount(pairs.sources, linked)[pairs.sources] > 0
         on_premise = linked & ~pairs.thesis[pairs.targets]
         heads = [
-            Head(numpy.where(where, yes, UNKNOWN), _STRENGTH)
+            Head(numpy.where(where, yes, UNKNOWN), _TYPE_STRENGTH)
             for yes, where in [
-                (linked, asked),
                 (types == "und", on_premise & numpy.isin(types, ATTACKS)),
                 (types == "add", on_premise & ~pairs.attacks),
                 (types == "exa", linked & ~pairs.attacks & (types != "add")),
             ]
         ]
+        heads.insert(0, Head(numpy.where(asked, linked, UNKNOWN), _TARGET_STRENGTH))
         docs = batch.doc_of_unit[pairs.sources]
         trainer = LinearTrainer(pair_terms(pairs), docs, numpy.ones(len(pairs)))
         network = None
@@ -61,9 +60,8 @@ class LinkerEstimator(LexicalEstimator):
                 features,
                 linked[asked],
                 numpy.ones(len(features)),
-                width=16,
-                members=2,
-                epochs=6,
+                members=4,
+                epochs=8,
             )
         return {
             "lexicon": batch.lexicon.source,
@@ -86,8 +84,7 @@ class LinkerEstimator(LexicalEstimator):
             scores = network_logits(self.state["network"], features)[:, 1].astype(
                 "float64"
             )
-        powers = numpy.exp(scores - group_max(pairs.sources, scores))
-        shares = powers / numpy.bincount(pairs.sources, powers)[pairs.sources]
+        shares = target_shares(pairs, scores)
         rows = best_forest(pairs.sources, pairs.targets, scores)
         for doc, source, target, type_, score in zip(
             pairs.batch.doc_of_unit[pairs.sources[rows]].tolist(),
