@@ -23,19 +23,40 @@ def microtexts(nlp: Language, units: str = "edu") -> list[Doc]:
     ]
 
 
+def _excerpt(doc: Doc, first: int, stop: int) -> Doc:
+    """Some units of a text as a text of their own, without relations."""
+    units = list(doc.spans[ADUS])[first:stop]
+    shift = units[0].start
+    part = doc[shift : units[-1].end].as_doc()
+    part.spans[ADUS] = [
+        Span(part, unit.start - shift, unit.end - shift, unit.label_) for unit in units
+    ]
+    part.spans[ADUS].attrs.update(attrs_of(doc), relations=[], segmented=False)
+    return part
+
+
 def report_leads(docs: list[Doc]) -> list[Doc]:
     """The reports among native documents, cut to their first sentences."""
-    leads = []
-    for doc in docs:
-        if attrs_of(doc)["kind"] == "report":
-            units = list(doc.spans[ADUS])[:REPORT_LEAD]
-            lead = doc[: units[-1].end].as_doc()
-            lead.spans[ADUS] = [
-                Span(lead, unit.start, unit.end, unit.label_) for unit in units
-            ]
-            lead.spans[ADUS].attrs.update(attrs_of(doc))
-            leads.append(lead)
-    return leads
+    reports = [doc for doc in docs if attrs_of(doc)["kind"] == "report"]
+    return [_excerpt(doc, 0, REPORT_LEAD) for doc in reports]
+
+
+def brief_opinions(docs: list[Doc]) -> list[Doc]:
+    """Short opinions cut to their thesis, by turns alone and with the reason after it.
+
+    Otherwise every text of one or two units in the training data would be a report.
+    """
+    excerpts = []
+    for number, doc in enumerate(
+        d for d in docs if attrs_of(d)["source"] == "opinions"
+    ):
+        units = list(doc.spans[ADUS])
+        labels = [unit.label_ for unit in units]
+        first = labels.index("mcl")
+        stop = first + 1 + (number % 2 and labels[first + 1 : first + 2] == ["pro"])
+        if units[first].text[0].isupper() and units[stop - 1].text[-1] in ".!":
+            excerpts.append(_excerpt(doc, first, stop))
+    return excerpts
 
 
 def cut_versions(segmenter: Language, docs: list[Doc]) -> list[Doc]:
@@ -70,7 +91,7 @@ def stance_docs(nlp: Language, units: str = "edu") -> list[Doc]:
     arguments, own = microtexts(nlp, units), corpora.own_texts(nlp)
     segmenter = fit(blank_pipeline("ru", "adu_segmenter"), arguments + own)
     docs = [*native, *report_leads(native), *own]
-    return [*arguments, *docs, *cut_versions(segmenter, docs)]
+    return [*arguments, *docs, *brief_opinions(own), *cut_versions(segmenter, docs)]
 
 
 def paragraph_docs(nlp: Language) -> list[Doc]:

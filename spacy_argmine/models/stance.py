@@ -20,7 +20,7 @@ from .estimator import CONTEXT, Gold, wrap_estimator
 from .evidence import find_evidence
 from .gate import SHORT_UNITS, fit_gate, gate_probabilities
 from .lexical import LexicalEstimator, training_batch, version_weights
-from .linear import UNKNOWN, Head, LinearTrainer
+from .linear import UNKNOWN, Head, LinearTrainer, sigmoid
 from .network import fit_network, network_logits, softmax
 from .theses import share_out_theses, usual_theses
 
@@ -92,9 +92,7 @@ class StanceEstimator(LexicalEstimator):
         own, state = own_terms(batch), self.state
         logits = self._heads.logits(own + neighbour_terms(batch, own), batch.size)
         if state["network"] is None:
-            signs = _SIGNS[state["columns"]]
-            answers = numpy.logaddexp(0, -logits[:, None] * signs) * abs(signs)
-            return softmax(-answers.sum(axis=2)).astype("float32")
+            return _first_stage_only(logits, state["columns"]).astype("float32")
         features, texts = _features(batch, logits)
         probabilities = softmax(network_logits(state["network"], features))
         if state["theses"] is not None:
@@ -144,6 +142,15 @@ def _heads(
         head(opposes, argues & (stances != MCL)),
         head(opposes != opposes[before], pair),
     ]
+
+
+def _first_stage_only(logits: numpy.ndarray, columns: list[int]) -> numpy.ndarray:
+    text, unit, thesis, opposes = sigmoid(logits[:, :4].clip(-20, 20)).T
+    argues = text * unit
+    premise = argues * (1 - thesis)
+    labels = [argues * thesis, premise * (1 - opposes), premise * opposes, 1 - argues]
+    known = numpy.column_stack(labels)[:, columns]
+    return known / known.sum(axis=1, keepdims=True)
 
 
 def _features(
