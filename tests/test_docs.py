@@ -17,8 +17,10 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from spacy_argmine.experiments import figures
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = figures.pages(ROOT)
 
 
 def blocks(page):
@@ -70,6 +72,18 @@ def test_examples_run_and_print_what_the_page_says(page, tmp_path, monkeypatch):
             assert lines(printed) == lines(code)
         else:
             printed = None
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_figures_are_those_in_metrics(page):
+    assert figures.refreshed(page) == page.read_text(encoding="utf-8")
+
+
+def test_a_stale_figure_is_refreshed_in_its_own_format(tmp_path):
+    (tmp_path / "m.json").write_text('{"a": {"b": 0.1234}}')
+    (tmp_path / "page.md").write_text('[0.00](m.json "a.b") [9.9%](m.json "a.b")')
+    expected = '[0.12](m.json "a.b") [12.3%](m.json "a.b")'
+    assert figures.refreshed(tmp_path / "page.md") == expected
 
 
 def anchors(page):
