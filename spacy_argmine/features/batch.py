@@ -42,7 +42,7 @@ def _hashes_of(view: TextView) -> numpy.ndarray:
     if _hashes_of not in view.memo:
         hashes = view.memo[_hashes_of] = _CHARACTER_HASHES[view.initials]
         longer = numpy.flatnonzero(view.word_lengths > 1)
-        data = b"".join(map(_word_hashes, map(view.words.__getitem__, longer.tolist())))
+        data = b"".join(map(_word_hashes, view.some_words(longer.tolist())))
         hashes[longer] = numpy.frombuffer(data, dtype="uint64").reshape(-1, 4)
     return view.memo[_hashes_of]
 

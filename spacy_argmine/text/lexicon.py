@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy
 
 from .encoding import decode
 from .normalize import normalize
@@ -32,6 +34,8 @@ _TRANSPARENT = {
 }
 # Here the negator's character only ends another word: 特别需要, 所有应该.
 _FALSE_NEGATORS = {"特别", "个别", "分别", "区别", "类别", "级别", "性别", "差别", "告别", "识别", "是非", "南非", "莫不", "无不", "淹没", "沉没"}  # fmt: skip
+_MAY_NEGATE = _NEGATORS | _TRANSPARENT
+_KEYS = 2**18
 _COMMAS = ",，、"
 _ENTRY = ""  # the trie's key for "an entry ends here"; no word is empty
 
@@ -61,36 +65,64 @@ class Lexicon:
                 # A final comma must be in the text, but is no part of the marker.
                 size = len(words) - (len(words) > 1 and form[-1] in _COMMAS)
                 node[_ENTRY] = (forms[0].rstrip(_COMMAS) or forms[0], category, size)
+        self._openings = _openings(self._trie)
         self.categories = tuple(c for c in categories if c != NOT_A_MARKER)
 
     def find(self, view: TextView) -> list[Match]:
         """Matches from left to right, longest first, none across a line break."""
         if self not in view.memo:
-            view.memo[self] = list(self._scan(view.words, view.line_starts))
+            view.memo[self] = list(self._scan(view))
         return view.memo[self]
 
-    def _scan(self, words: list[str], line_starts: list[int]) -> Iterator[Match]:
-        trie, free, begin, end = self._trie, 0, 0, 0
-        line_ends = iter([*line_starts, len(words)])
-        # Two words rule out nearly every place, before the slower walk begins.
-        for first in [
-            i
-            for i, node, then in zip(count(), map(trie.get, words), [*words[1:], ""])
-            if node and (then in node or _ENTRY in node)
-        ]:
+    def _candidates(self, view: TextView) -> list[int]:
+        """Where a marker may begin. This spares most words the walk through the trie."""
+        keys = _word_keys(view.initials, view.word_lengths)
+        possible = self._openings[keys]
+        possible[:-1] |= self._openings[_pair_keys(keys[:-1], keys[1:])]
+        return possible.nonzero()[0].tolist()
+
+    def _scan(self, view: TextView) -> Iterator[Match]:
+        text, starts, ends = view.lower, view.word_starts, view.word_ends
+        line_ends = iter([*view.line_starts, len(starts)])
+        free = begin = end = 0
+        for first in self._candidates(view):
             if first < free:
                 continue
             while end <= first:
                 begin, end = end, next(line_ends)
-            node, at, entry = trie[words[first]], first + 1, None
-            while node is not None:
+            node: Any = self._trie
+            at, entry = first, None
+            while at < end and (node := node.get(text[starts[at] : ends[at]])):
+                at += 1
                 if _ENTRY in node:
                     entry, free = node[_ENTRY], at
-                node = node.get(words[at]) if at < end else None
-                at += 1
             if entry is not None and entry[1] != NOT_A_MARKER:
-                negated = _is_negated(words[max(begin, first - 3) : first])
+                last = text[starts[first - 1] : ends[first - 1]]
+                negated = last in _MAY_NEGATE and _is_negated(
+                    view.some_words(range(max(begin, first - 3), first))
+                )
                 yield Match(first, first + entry[2], entry[0], entry[1], negated)
+
+
+def _word_keys(initials: Any, lengths: Any) -> Any:
+    """A rough hash, which is the same for numbers as for arrays of them."""
+    return (initials + lengths * 40_503) % _KEYS
+
+
+def _pair_keys(firsts: Any, seconds: Any) -> Any:
+    return (firsts * 7_919 + seconds) % _KEYS
+
+
+def _openings(trie: dict[str, Any]) -> numpy.ndarray:
+    """Flags the keys of the one-word entries, and of the others' first two words."""
+    flags = numpy.zeros(_KEYS, dtype=bool)
+    for word, node in trie.items():
+        key = _word_keys(ord(word[0]), len(word))
+        for then in node:
+            flags[
+                _pair_keys(key, _word_keys(ord(then[0]), len(then))) if then else key
+            ] = True
+    return flags
 
 
 def _is_negated(before: list[str]) -> bool:

@@ -2,7 +2,10 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress, count
+from operator import not_
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -16,17 +19,14 @@ from .normalize import Bounds, NormalText
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _LETTERS = rf"[^\W{_HAN}]+"
 _LINK = r"(?:https?://|www\.)[!-~]+(?<![.,!?;:)])"
-# A run of one-character words; or a link, a word with its hyphens, or any other sign.
-_WORDS = re.compile(
-    rf"([{_HAN}][{_HAN},。、]*)|({_LINK}|{_LETTERS}(?:-{_LETTERS})*|\S)"
-)
+# A link, or a word with its hyphens. Any other character but white space is a word too.
+_WORD = re.compile(rf"{_LINK}|{_LETTERS}(?:-{_LETTERS})*")
+_ANY_WORD = re.compile(rf"{_WORD.pattern}|\S")
 
 
 def split_words(text: str) -> list[str]:
-    words: list[str] = []
-    for characters, word in _WORDS.findall(text):
-        words += characters or (word,)
-    return words
+    """The words of a short text, as a TextView cuts them."""
+    return _ANY_WORD.findall(text)
 
 
 class TextView(NormalText):
@@ -40,19 +40,27 @@ class TextView(NormalText):
         super().__init__(original)
         # Results that several components share, such as a lexicon's matches.
         self.memo: dict[Any, Any] = {}
-        self.words = split_words(self.lower)
-        self.word_lengths = numpy.fromiter(
-            map(len, self.words), "int64", len(self.words)
-        )
-        # The words are all of the text but its white space.
         codes = code_points(self.lower)
-        filled = numpy.flatnonzero((codes != ord(" ")) & (codes != ord("\n")))
-        starts = filled[self.word_lengths.cumsum() - self.word_lengths]
-        self.initials = codes[starts]
-        self.word_starts, self.word_ends = (
-            starts.data,
-            (starts + self.word_lengths).data,
-        )
+        spans = [match.span() for match in _WORD.finditer(self.lower)]
+        firsts, stops = numpy.array(spans, dtype="int64").reshape(-1, 2).T
+        opens = (codes != ord(" ")) & (codes != ord("\n"))
+        closes, steps = opens.copy(), numpy.zeros(len(codes) + 1, dtype="int8")
+        steps[firsts] += 1
+        steps[stops - 1] -= 1
+        goes_on = steps.cumsum(dtype="int8")[:-1] > 0
+        opens[1:] &= ~goes_on[:-1]
+        starts, ends = opens.nonzero()[0], (closes & ~goes_on).nonzero()[0] + 1
+        self.initials, self.word_lengths = codes[starts], ends - starts
+        # These give plain numbers, and faster than an array does.
+        self.word_starts, self.word_ends = starts.data, ends.data
+
+    def some_words(self, indices: Iterable[int]) -> list[str]:
+        text, starts, ends = self.lower, self.word_starts, self.word_ends
+        return [text[starts[i] : ends[i]] for i in indices]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.some_words(range(len(self.word_starts)))
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -81,14 +89,22 @@ def view_of(doc: Doc) -> TextView:
     return view
 
 
+_strings: dict[int, str] = {}  # a hash means the same string in every vocabulary
+_MAX_STRINGS = 2**15
+
+
 def _text_of(doc: Doc) -> str:
     # Several times as fast as `doc.text`, which makes a Token object for every token.
+    if len(_strings) > _MAX_STRINGS:
+        _strings.clear()
     orths, spaces = doc.to_array([ORTH, SPACY]).T
-    distinct, places = numpy.unique(orths, return_inverse=True)
-    strings = list(map(doc.vocab.strings.__getitem__, distinct.tolist()))
-    pieces = numpy.array(strings, dtype=object)[places]
-    pieces[spaces > 0] += " "
-    return "".join(pieces.tolist())
+    pieces: list[Any] = list(map(_strings.get, orths.tolist()))
+    for i in list(compress(count(), map(not_, pieces))):
+        orth = int(orths[i])
+        pieces[i] = _strings[orth] = doc.vocab.strings[orth]
+    for i in spaces.nonzero()[0].tolist():
+        pieces[i] += " "
+    return "".join(pieces)
 
 
 def snap_to_tokens(doc: Doc, bounds: list[Bounds]) -> list[Bounds]:
