@@ -88,7 +88,13 @@ CASES: dict[str, Callable[[], Language]] = {
     "ru_spancat": partial(spacy_component, "ru", "spancat_singlelabel"),
 }
 # These read the first batch only, to keep the run short.
-SLOW = ("zh_word_ratio", "zh_keywords", "zh_combined", "zh_textcat_ensemble")
+SLOW = (
+    "zh_word_ratio",
+    "zh_keywords",
+    "zh_combined",
+    "zh_textcat_ensemble",
+    "ru_spancat",
+)
 
 
 def read_results(doc: Doc, evidence: bool) -> list[Any]:
@@ -168,6 +174,9 @@ def main(names: list[str]) -> None:
         results[name] = in_new_process(name, part)
         print(name, results[name], flush=True)
     if not names:
+        for lang in texts:
+            lines = "".join(texts[lang]).splitlines()
+            results[f"{lang}_paragraphs"] = in_new_process(f"{lang}_pipeline", lines)
         results["ten_times"] = {lang: growth(lang, texts[lang]) for lang in texts}
         write_metrics("speed_components", results)
 

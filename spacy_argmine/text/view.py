@@ -21,6 +21,7 @@ _LETTERS = rf"[^\W{_HAN}]+"
 _LINK = r"(?:https?://|www\.)[!-~]+(?<![.,!?;:)])"
 # A link, or a word with its hyphens. Any other character but white space is a word too.
 _WORD = re.compile(rf"{_LINK}|{_LETTERS}(?:-{_LETTERS})*")
+_LINE_BREAKS = re.compile("\n+")
 _ANY_WORD = re.compile(rf"{_WORD.pattern}|\S")
 
 
@@ -65,7 +66,7 @@ class TextView(NormalText):
     @cached_property
     def line_starts(self) -> list[int]:
         """The index of each line's first word."""
-        breaks = (match.end() for match in re.finditer("\n+", self.lower))
+        breaks = [match.end() for match in _LINE_BREAKS.finditer(self.lower)]
         return sorted({0, *(bisect_left(self.word_starts, at) for at in breaks)})
 
     def word_range(self, start: int, end: int) -> Bounds:
