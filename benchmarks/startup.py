@@ -13,7 +13,7 @@ import venv
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-ROUNDS = 10
+ROUNDS = 20
 TEXTS = {
     "ru": "Парк нужно сохранить: детям негде гулять.",
     "zh": "我们应该保留这座公园。",

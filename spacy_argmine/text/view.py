@@ -20,14 +20,14 @@ _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _LETTERS = rf"[^\W{_HAN}]+"
 _LINK = r"(?:https?://|www\.)[!-~]+(?<![.,!?;:)])"
 # A link, or a word with its hyphens. Any other character but white space is a word too.
-_WORD = re.compile(rf"{_LINK}|{_LETTERS}(?:-{_LETTERS})*")
+# It is compiled on first use, since that takes as long as a fifth of all our imports.
+_WORD = rf"{_LINK}|{_LETTERS}(?:-{_LETTERS})*"
 _LINE_BREAKS = re.compile("\n+")
-_ANY_WORD = re.compile(rf"{_WORD.pattern}|\S")
 
 
 def split_words(text: str) -> list[str]:
     """The words of a short text, as a TextView cuts them."""
-    return _ANY_WORD.findall(text)
+    return re.findall(rf"{_WORD}|\S", text)
 
 
 class TextView(NormalText):
@@ -42,7 +42,7 @@ class TextView(NormalText):
         # Results that several components share, such as a lexicon's matches.
         self.memo: dict[Any, Any] = {}
         codes = code_points(self.lower)
-        spans = [match.span() for match in _WORD.finditer(self.lower)]
+        spans = [match.span() for match in re.finditer(_WORD, self.lower)]
         firsts, stops = numpy.array(spans, dtype="int64").reshape(-1, 2).T
         opens = (codes != ord(" ")) & (codes != ord("\n"))
         closes, steps = opens.copy(), numpy.zeros(len(codes) + 1, dtype="int8")
