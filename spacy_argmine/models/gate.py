@@ -9,15 +9,16 @@ from .linear import sigmoid
 
 SHORT_UNITS = 12
 _MIN_TEXTS = 10  # of each answer
+_MANY_TEXTS = 1000  # with fewer, the same penalty would leave no clear answer
 # For short and for long texts: the inverse of the regularisation, and the share of
 # the training texts that don't argue which the threshold lets pass.
-_SETTINGS = ((0.1, 0.07), (0.02, 0.04))
-_THRESHOLD_RANGE = (-0.5, 2.0)
+_SETTINGS = ((0.1, 0.08), (0.002, 0.04))
+_THRESHOLD_RANGE = (-0.5, 3.0)
 # A text is mostly treated as arguing or not; half an argument is of no use.
-_SHARPNESS = 2.0
+_SHARPNESS = 2.5
 _MAX_LOGIT = 12.0
 # The first feature is the direct answer, so it is penalised less than the others.
-_FIRST_FEATURE_SCALE = 3.0
+_FIRST_FEATURE_SCALE = 10.0
 
 
 def fit_gate(
@@ -50,7 +51,7 @@ def _fit_one(
     spread[0] /= _FIRST_FEATURE_SCALE
     scaled = (features - mean) / spread
     learner = import_extra("sklearn.linear_model", "train").LogisticRegression(
-        C=strength, max_iter=1000
+        C=strength * max(1.0, _MANY_TEXTS / len(argues)), max_iter=1000
     )
     logits = learner.fit(scaled, argues, weights).decision_function(scaled)
     threshold = numpy.quantile(logits[~argues], 1 - false_alarms)

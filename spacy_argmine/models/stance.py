@@ -32,7 +32,7 @@ _SIGNS = numpy.array(
 # With fewer, held-out answers are too noisy for the network to learn from.
 _MIN_UNITS_FOR_NETWORK, _MIN_TEXTS_FOR_NETWORK = 150, 10
 _STRENGTH = 1.5
-_BALANCE = 0.5
+_BALANCE = (0.5, 0.65)  # short texts, long texts
 _PENALTY, _MEMBERS = 0.7, 4
 # A longer text is read in passages, since a book may argue in one chapter only.
 _PASSAGE_UNITS = 150
@@ -186,7 +186,7 @@ def _balanced(
     shares = (
         numpy.bincount(kinds, weights)[kinds] / numpy.bincount(long, weights)[long * 1]
     )
-    return weights * shares**-_BALANCE
+    return weights * shares ** -numpy.take(_BALANCE, long)
 
 
 @registry.architectures("spacy_argmine.StanceModel.v1")
