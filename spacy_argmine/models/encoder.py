@@ -61,7 +61,8 @@ class Encoder(TransformerModel):
     def copy(self) -> "Encoder":
         settings = self.window, self.max_layers, self.trainable_layers, self.bfloat16
         copied = Encoder(self.attrs["name"], self.attrs["get_spans"], *settings)
-        return copied.from_bytes(self.to_bytes())
+        copied.from_bytes(self.to_bytes())
+        return copied
 
     def stack(self) -> torch.nn.ModuleList:
         depth = self.transformer.config.num_hidden_layers
@@ -245,10 +246,12 @@ def _doc_data(
     model: Encoder, doc: Doc, windows: Sequence[Window], states: torch.Tensor
 ) -> TransformerData:
     ids, starts, ends = (numpy.concatenate(column) for column in zip(*windows))
+    row: Any = ids[None]
+    mask: Any = numpy.ones(row.shape, dtype="float32")
     pieces = WordpieceBatch(
         strings=[model.tokenizer.convert_ids_to_tokens(ids.tolist())],
-        input_ids=ids[None],
-        attention_mask=numpy.ones((1, len(ids)), dtype="float32"),
+        input_ids=row,
+        attention_mask=mask,
         lengths=[len(ids)],
         token_type_ids=None,
     )

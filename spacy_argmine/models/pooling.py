@@ -31,7 +31,7 @@ def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Cal
     doc_data, backprop_listener = listener(docs, is_train)
     pooling, width = model.attrs["pooling"], listener.get_dim("nO")
     count = sum(len(units.bounds) for units in X)
-    blocks = model.ops.alloc2f(count * len(pooling), width)
+    blocks: Any = model.ops.alloc2f(count * len(pooling), width)
     read, first = [], 0
     for units, data in zip(X, doc_data):
         stop = first + len(units.bounds) * len(pooling)
@@ -58,7 +58,7 @@ def _spread(
     model: Model, d_blocks: Any, data: TransformerData, rows: dict[int, numpy.ndarray]
 ) -> TransformerData:
     shape = data.model_output["last_hidden_state"].shape
-    d_states = model.ops.alloc2f(shape[0] * shape[1], shape[2])
+    d_states: Any = model.ops.alloc2f(shape[0] * shape[1], shape[2])
     for row, pieces in rows.items():
         d_states[pieces] += d_blocks[row] / len(pieces)
     output = ModelOutput(last_hidden_state=d_states.reshape(shape))

@@ -91,7 +91,8 @@ def _mix(ops: Any, hidden: Any, layout: Layout) -> tuple[Any, Callable]:
 def _context_forward(
     model: Model, inputs: tuple[Any, Layout], is_train: bool
 ) -> tuple[Any, Callable]:
-    ops, (vectors, layout) = model.ops, inputs
+    ops: Any = model.ops
+    vectors, layout = inputs
     # As loud as the many dimensions beside them.
     places = ops.asarray2f(layout.places) * 4
     hidden, backprop_hidden = model.layers[0](
@@ -164,9 +165,8 @@ def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Cal
     pool, scaler, dropout, linear, *contexts = model.layers
     vectors, backprop_pool = pool(X, is_train)
     if not len(vectors):
-        return model.ops.alloc2f(0, linear.get_dim("nO")), lambda _: backprop_pool(
-            vectors
-        )
+        empty = model.ops.alloc2f(0, linear.get_dim("nO"))
+        return empty, lambda _: backprop_pool(vectors)
     vectors, backprop_scaler = scaler(vectors, is_train)
     vectors, backprop_dropout = dropout(vectors, is_train)
     parts = [linear(vectors, is_train)]
@@ -176,4 +176,5 @@ def _forward(model: Model, X: Sequence[Units], is_train: bool) -> tuple[Any, Cal
         d_vectors = sum(backprop_part(d_logits) for _, backprop_part in parts)
         return backprop_pool(backprop_scaler(backprop_dropout(d_vectors)))
 
-    return model.ops.softmax(sum(logits for logits, _ in parts)), backprop
+    logits: Any = sum(part for part, _ in parts)
+    return model.ops.softmax(logits), backprop
