@@ -60,7 +60,7 @@ def _word_weights(
 
 
 def _piece_starts(batch: Batch, weights: numpy.ndarray) -> numpy.ndarray:
-    """Neighbours that clearly pull the same way form one piece; so does a marker."""
+    """Neighbours that clearly pull the same way form one piece; a marker is its own."""
     units = batch.unit_of_word
     typical = numpy.bincount(units, abs(weights), batch.size) / (batch.lengths + 1e-9)
     pull = numpy.sign(weights) * (abs(weights) > typical[units]) * (batch.letters > 0)
@@ -71,6 +71,7 @@ def _piece_starts(batch: Batch, weights: numpy.ndarray) -> numpy.ndarray:
     run_start = numpy.maximum.accumulate(positions * opens)
     opens = (positions - run_start) % _MAX_PIECE_WORDS == 0
     _, firsts, stops = batch.markers
+    opens[firsts] = opens[stops[stops < len(opens)]] = True
     for step in range(1, (stops - firsts).max(initial=0)):
         opens[(firsts + step)[firsts + step < stops]] = False
     return numpy.flatnonzero(opens)
