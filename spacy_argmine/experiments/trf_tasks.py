@@ -40,9 +40,13 @@ class Task(NamedTuple):
     scored: Callable[[Sequence[Outcome]], list[Outcome]] = list
 
 
+def _own_texts(nlp: Language) -> list[Doc]:
+    return [d for d in corpora.own_texts(nlp) if attrs_of(d)["source"] in _OWN_SOURCES]
+
+
 def encoder_docs(nlp: Language) -> list[Doc]:
     """What the transformers of the released pipelines learn from."""
-    own = [d for d in corpora.own_texts(nlp) if attrs_of(d)["source"] in _OWN_SOURCES]
+    own = _own_texts(nlp)
     if nlp.lang == "zh":
         return [*corpora.lcmc_paragraphs(nlp), *own]
     return [*corpora.argmicro(nlp), *corpora.native(nlp, "train"), *own]
@@ -64,8 +68,11 @@ def argmicro() -> Task:
 
 
 def persessays() -> Task:
-    folds = document_folds("persessays", corpora.persessays(spacy.blank("ru")))
-    splits = [Split(fold.train, fold.train, fold.test) for fold in folds]
+    nlp = spacy.blank("ru")
+    opinions = [doc for doc in _own_texts(nlp) if doc._.major_claims]
+    extra = corpora.argmicro(nlp) + opinions
+    folds = document_folds("persessays", corpora.persessays(nlp))
+    splits = [Split(fold.train + extra, fold.train, fold.test) for fold in folds]
     return Task(load_config(CONFIGS["ru"]), splits, pro_against_opp)
 
 
@@ -78,7 +85,7 @@ def native() -> Task:
 def editorials() -> Task:
     nlp = spacy.blank("zh")
     lcmc, own = corpora.lcmc_paragraphs(nlp), corpora.own_texts(nlp)
-    press = [doc for doc in own if attrs_of(doc)["source"] in _OWN_SOURCES]
+    press = _own_texts(nlp)
     more = editorial_folds(lcmc + corpora.lcmc_paragraphs(nlp, extra=True))
     splits = [
         Split(ours.train + press, theirs.train + own, ours.test, _unlabelled(ours))
