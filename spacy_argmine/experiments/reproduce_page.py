@@ -148,7 +148,7 @@ def _spancat(
     yield _baseline("`spancat_singlelabel`", "four translations", spancat)
     ours = "`adu_stance_classifier`"
     yield ours, "Google's translation", _macro_f(alone), ""
-    yield ours, "four translations, our own texts", _macro_f(default), ""
+    yield ours, "four translations", _macro_f(default), ""
 
 
 _TEXTCATS = "bow", "ensemble", "bow_all_texts"
