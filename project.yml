@@ -164,7 +164,7 @@ commands:
       - "python -m spacy package training/zh_argmine_sm packages --build wheel --force"
 
   - name: benchmark
-    help: "Speed and memory of the components and of `analyze`"
+    help: "Speed and memory of the components and of `analyze`; run `pkuseg` first"
     script:
       - "python benchmarks/components.py"
       - "python benchmarks/startup.py"
