@@ -13,7 +13,7 @@ from spacy.language import Language
 from ..formats.limits import MAX_DOCUMENT_CHARS
 from ..formats.record import Record, to_record
 from ..pipeline.classifier import UnitClassifier
-from ..pipeline.defaults import COMPONENTS, load
+from ..pipeline.defaults import COMPONENTS, blank, load
 from .documents import Document, Failure, Item, Outcome
 from .language import detect_language
 
@@ -94,7 +94,7 @@ class _Pipeline:
             return
         if self.settings.model is None:
             # The default components read only the Doc, which has its tokenizer's words.
-            self.nlp.tokenizer = spacy.blank(str(self.nlp.lang)).tokenizer
+            self.nlp.tokenizer = blank(str(self.nlp.lang)).tokenizer
         else:
             # Other components keep vectors and labels in the vocabulary.
             self._load()

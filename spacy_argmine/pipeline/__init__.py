@@ -8,4 +8,5 @@ from . import (  # noqa: F401
     scoring,
     segmenter,
     stance_classifier,
+    tokenizer,
 )

@@ -27,6 +27,14 @@ _SOURCES = {
 _OWN_SOURCE = ("Model-written, model-labelled text", "spacy_argmine", "MIT")
 
 
+def blank(lang: str) -> Language:
+    """A default pipeline before it has components."""
+    tokenizer = {"@tokenizers": "spacy_argmine.CharacterTokenizer.v1"}
+    return spacy.blank(
+        lang, config={"nlp": {"tokenizer": tokenizer}} if lang == "zh" else {}
+    )
+
+
 def load(lang: str, evidence: bool = True) -> Language:
     """The complete pipeline for "ru" or "zh", with the bundled weights.
 
@@ -37,7 +45,7 @@ def load(lang: str, evidence: bool = True) -> Language:
             f"There is no default pipeline for {lang!r}, only for 'ru' and 'zh'. "
             "For another language, train your own with `spacy train`."
         )
-    nlp = spacy.blank(lang)
+    nlp = blank(lang)
     for name in COMPONENTS[lang]:
         nlp.add_pipe(
             name, config={"evidence": evidence} if name in _CLASSIFIERS else {}

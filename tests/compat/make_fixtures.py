@@ -33,11 +33,11 @@ FOLDER = ROOT / "tests" / "compat" / f"v{FORMAT_VERSION}"
 
 def default_pipelines():
     """With enough text that each model has all its parts."""
-    for lang, names in COMPONENTS.items():
+    for lang in COMPONENTS:
         docs = corpora.own_texts(spacy.blank(lang), folder=ROOT / "assets" / "own")
         if lang == "ru":
             docs = [d for d in docs if attrs_of(d)["source"] in ("opinions", "reports")]
-        yield f"{lang}_default", fit(pipeline(lang, *names), docs[::16])
+        yield f"{lang}_default", fit(load(lang), docs[::16])
 
 
 def paper_pipelines():

@@ -1,6 +1,9 @@
 """How text is cut. A `|` marks each expected boundary."""
 
+import random
+
 import pytest
+import spacy
 from core.results import pipeline
 
 
@@ -74,3 +77,15 @@ def test_paragraphs_without_punctuation_and_whole_paragraphs():
     assert list(map(len, found)) == [150, 150, 150]
     whole = pipeline("zh", "paragraph_arg_scorer", max_chars=None)
     assert units(whole, text, "arg_paragraphs") == [text]
+
+
+def test_the_default_chinese_tokens_are_spacys(zh):
+    blank, rng = spacy.blank("zh"), random.Random(0)
+    for _ in range(500):
+        text = "".join(
+            rng.choices("我们a1。😀   \n\r\t\xa0\u3000\x1f", k=rng.randrange(12))
+        )
+        expected, found = (
+            [(t.text, t.whitespace_) for t in nlp.make_doc(text)] for nlp in (blank, zh)
+        )
+        assert found == expected
