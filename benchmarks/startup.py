@@ -11,9 +11,10 @@ import subprocess
 import time
 import venv
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
-ROUNDS = 20
+ROUNDS = 25
 TEXTS = {
     "ru": "Парк нужно сохранить: детям негде гулять.",
     "zh": "我们应该保留这座公园。",
@@ -47,12 +48,13 @@ def measure(without: Path, plugin: Path, lang: str) -> dict[str, float]:
         ]
         for _ in range(ROUNDS)
     ]
-    # Other work on the machine only ever adds time.
-    blank, unused, used = map(min, zip(*rounds))
+    # The machine's speed drifts, so each run is compared with the one just before it.
+    blank = median(times[0] for times in rounds)
+    unused, used = (median(times[i] / times[0] for times in rounds) for i in (1, 2))
     return {
         "blank_seconds": round(blank, 3),
-        "installed_and_unused": round(unused / blank, 3),
-        "first_result": round(used / blank, 3),
+        "installed_and_unused": round(unused, 3),
+        "first_result": round(used, 3),
     }
 
 
