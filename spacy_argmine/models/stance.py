@@ -22,7 +22,7 @@ from .gate import SHORT_UNITS, fit_gate, gate_probabilities
 from .lexical import LexicalEstimator, training_batch, version_weights
 from .linear import UNKNOWN, Head, LinearTrainer, sigmoid
 from .network import fit_network, network_logits, softmax
-from .theses import share_out_theses, usual_theses
+from .theses import cap_neutral, share_out_theses, usual_theses
 
 MCL, PRO, OPP, NEUT = range(len(STANCE_LABELS))
 # How the heads (see _heads) bear on mcl, pro, opp and neut.
@@ -96,7 +96,10 @@ class StanceEstimator(LexicalEstimator):
         features, texts = _features(batch, logits)
         probabilities = softmax(network_logits(state["network"], features))
         if state["theses"] is not None:
+            neutral = probabilities[:, -1].copy()
             share_out_theses(batch, probabilities, state["theses"])
+            if NEUT in state["columns"]:
+                cap_neutral(probabilities, neutral)
         if state["gate"] is not None:
             argues = gate_probabilities(state["gate"], texts, batch.doc_sizes)
             probabilities *= argues[batch.doc_of_unit, None]

@@ -34,3 +34,11 @@ def share_out_theses(
         found = numpy.bincount(docs, probabilities[:, 0]) + 1e-6
         probabilities[:, 0] *= (wanted / found)[docs]
         probabilities /= probabilities.sum(axis=1, keepdims=True)
+
+
+def cap_neutral(probabilities: numpy.ndarray, before: numpy.ndarray) -> None:
+    """A unit that loses the thesis to another still argues. The last column is neut."""
+    neutral = numpy.minimum(probabilities[:, -1], before)
+    arguing = probabilities[:, :-1]
+    arguing *= ((1 - neutral) / (arguing.sum(axis=1) + 1e-300))[:, None]
+    probabilities[:, -1] = neutral

@@ -191,3 +191,9 @@ def test_after_a_full_chinese_pipeline(zh):
     ]
     assert everything(doc)["units"] == everything(zh(doc.text))["units"]
     assert "但" in [span.text for span in doc.spans["discourse_markers"]]
+
+
+def test_a_thesis_that_is_stated_twice_argues_both_times(ru):
+    doc = ru(OPINIONS["ru"])
+    first = next(unit for unit in doc.spans["adus"] if "Я убеждён" in unit.text)
+    assert first.label_ in ("mcl", "pro")
