@@ -102,11 +102,7 @@ def paragraph_docs(nlp: Language) -> list[Doc]:
     ]
 
 
-def own_opinions(nlp: Language) -> list[Doc]:
-    """The project's own Russian texts that argue."""
-    return [doc for doc in corpora.own_texts(nlp) if doc._.major_claims]
-
-
 def short_opinions(nlp: Language) -> list[Doc]:
-    """Those of `own_opinions` that are about as long as a microtext."""
-    return [doc for doc in own_opinions(nlp) if attrs_of(doc)["source"] == "opinions"]
+    """The project's own opinions that are about as long as a microtext."""
+    docs = corpora.own_texts(nlp)
+    return [doc for doc in docs if attrs_of(doc)["source"] == "opinions"]

@@ -56,10 +56,7 @@ class ParagraphScorer(UnitClassifier):
         return numpy.where(scores.astype("float64") >= self._threshold(), 0, 1)
 
     def _threshold(self) -> float:
-        if self.threshold is not None:
-            return self.threshold
-        estimator = self.model.attrs.get("estimator")
-        return 0.5 if estimator is None else estimator.state.get("threshold", 0.5)
+        return 0.5 if self.threshold is None else self.threshold
 
     def format_scores(self, probabilities: numpy.ndarray) -> list[Any]:
         return probabilities[:, 0].tolist()
