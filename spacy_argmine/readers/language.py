@@ -14,7 +14,7 @@ _SAMPLE_CHARS = 150
 # Links, addresses, mentions and codes such as [doge] belong to no language.
 _NOT_WORDS = re.compile(
     r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9_-]{0,64}[.@#/_][A-Za-z0-9][!-~]*"
-    r"|\[[^\[\]\s]{1,20}\]"
+    r"|\[(?=[^\[\]\s]{0,19}[A-Za-z\d])[^\[\]\s]{1,20}\]"
 )
 _LATIN = "a-zA-Z\u00c0-\u024f\u1e00-\u1eff"
 _LATIN_WORD = re.compile(f"[{_LATIN}]+")

@@ -87,3 +87,8 @@ def test_other_languages_and_wrong_encodings_are_refused(text):
 def test_the_other_language_is_named(text, name):
     with pytest.raises(ValueError, match=f"another language: {name}"):
         detect_language(text)
+
+
+def test_words_in_square_brackets_show_their_language():
+    assert detect_language("[我反对这个政策]") == "zh"
+    assert detect_language("[doge][打call]") is None

@@ -44,6 +44,7 @@ AFTER = {
     ],
     "zh": [
         *("[必须的][思考] http://t.cn/A6xyz12", "\n[good]", " @小王", "😂😂", "#必须#"),
+        *("\n[允悲]", "\n [並不簡單] ", "\n[笑cry]", "[热词系列_知识增加]"),
         *(" O网页链接", "//@小王:转发微博", "(^_^)", "\nhttp://t.cn/A6"),
     ],
 }
@@ -114,7 +115,12 @@ def test_what_is_no_noise(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["回复如下：应该改。", "@小王这样不对，应该改。", "国发[2020]5号"]
+    "text",
+    [
+        *("回复如下：应该改。", "@小王这样不对，应该改。", "国发[2020]5号"),
+        *("[我反对这个政策]", "[反对]", "桥旧了。\n ［应该修桥］。\n钱不够。"),
+        "他写道[这样做是不对的]。",
+    ],
 )
 def test_what_is_no_noise_in_chinese(text):
     assert NormalText(text, "zh").cased == NormalText(text).cased

@@ -8,6 +8,7 @@ from ...text.characters import HAN
 from ...text.edits import Edit
 from ...text.noise import Hide, Pattern, Unmark
 from ...text.rules import ReadingRules
+from .faces import face_codes
 
 # Unicode's normal forms mend the Kangxi radicals, but not those of the supplement.
 _PAIRS = (
@@ -52,7 +53,6 @@ _NOISE = (
     ),
 )
 _CHAINS = Pattern(rf"// ?@{_NAME} ?:?", ("@",))
-_FACES = Pattern(r"\[(?:[^\W\d]\w{0,11}|666|2333*)\]", ("[",))
 _KAOMOJI = Pattern(
     rf"[oO╮ヽ\\]?\((?=[^()\n]{{0,12}}[▽∀ω﹏□∩≧╯Д^_°])[^()\n\d{HAN}]{{2,14}}\)[oO╭ノ/~]*",
     ("(",),
@@ -75,7 +75,7 @@ READING_RULES = ReadingRules(
         Hide(
             noise=(*noise.COMMON, *_NOISE),
             closing=(
-                *(_CHAINS, _FACES, _KAOMOJI),
+                *(_CHAINS, face_codes, _KAOMOJI),
                 *(noise.EMOJIS, noise.EMOTICONS, noise.bracket_smileys),
             ),
             ends_sentence=_ends_sentence,
