@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import spacy_argmine
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -25,3 +27,18 @@ def corpora_dir():
 @pytest.fixture(scope="session")
 def eval_dir():
     return shared_folder("eval") or pytest.skip("the evaluation files are not here")
+
+
+@pytest.fixture(scope="session")
+def ru():
+    return spacy_argmine.load("ru")
+
+
+@pytest.fixture(scope="session")
+def zh():
+    return spacy_argmine.load("zh")
+
+
+@pytest.fixture(params=["ru", "zh"])
+def nlp(request):
+    return request.getfixturevalue(request.param)
