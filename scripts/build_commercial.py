@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMERCIAL_WEIGHTS = ROOT / "assets" / "commercial_weights"
+COMMERCIAL_SUFFIX = "_commercial"  # of the names of its Russian pipelines
 
 
 def copy_for_commercial_use(target: Path) -> None:

@@ -11,9 +11,17 @@ from typing import Any
 
 import srsly
 
+from scripts.build_commercial import COMMERCIAL_SUFFIX
+
 _FIGURE = re.compile(r'\[[\d,]+(?:\.(\d+))?([%×]?)\](\((\S+\.json) "([\w.]+)"\))')
 REPORT_ACCURACY = Path("spacy_argmine/report/accuracy.json")
 _PIPELINES = {"efficiency": "argmine_sm", "accuracy": "argmine_trf"}
+# The metrics of each set of weights, by its language and the end of its name.
+_REAL_TEXT = {
+    ("ru", ""): "ru_real",
+    ("ru", COMMERCIAL_SUFFIX): "ru_commercial",
+    ("zh", ""): "zh_real",
+}
 # Of each language, the set that holds whole texts as people wrote them.
 _TOPIC_SETS = {"ru": "topics_ru_comments", "zh": "topics_zh_posts"}
 
@@ -42,10 +50,10 @@ def report_accuracy(root: Path = Path()) -> dict[str, dict[str, float]]:
         return json.loads(path.read_text("utf-8")) if path.exists() else {}
 
     figures: dict[str, dict[str, float]] = {}
-    for lang, topic_set in _TOPIC_SETS.items():
-        real, topics = read(f"{lang}_real"), read(topic_set)
+    for (lang, suffix), name in _REAL_TEXT.items():
+        real, topics = read(name), read(_TOPIC_SETS[lang])
         for grade, pipeline in _PIPELINES.items():
-            own = figures.setdefault(f"{lang}_{pipeline}", {})
+            own = figures.setdefault(f"{lang}_{pipeline}{suffix}", {})
             if grade in real:
                 test = real[grade]["test"]
                 own["thesis_first"] = test["thesis"]["first"]

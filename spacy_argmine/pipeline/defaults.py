@@ -86,15 +86,29 @@ def load(
         classifier: Any = nlp.get_pipe("topic_stance_classifier")
         classifier.topics = topics
     accurate = optimize == "accuracy"
-    extra = "[transformers]" if accurate or topics is not None else ""
+    extra = "[transformers]" if accurate else ""
+    weights = language.weights_meta()
     nlp.meta.update(
-        name="argmine_trf" if accurate else "argmine_sm",
+        # Other weights get another name, so results say which ones made them.
+        name=f"argmine_{'trf' if accurate else 'sm'}{weights.pop('name_suffix', '')}",
         version=__version__,
         description="Argument mining",
-        **language.weights_meta(),
+        **weights,
         # Without this, `spacy package` caps the plugin at its next minor version.
         requirements=[f"spacy-argmine{extra}>={__version__}"],
     )
     if llm is not None:
         nlp.meta.update(llm_meta(llm))
+    elif topics is not None:
+        add_topic_meta(nlp)
     return nlp
+
+
+def add_topic_meta(nlp: Language) -> None:
+    """What a pipeline needs, and whom it credits, once it has the weights of topics."""
+    meta, weights = nlp.meta, get_profile("xx").weights_meta()
+    others = [r for r in meta.get("requirements", ()) if "spacy-argmine" not in r]
+    meta["requirements"] = [*others, f"spacy-argmine[transformers]>={__version__}"]
+    meta["license"] = meta.get("license") or weights["license"]
+    sources = meta.get("sources") or []
+    meta["sources"] = sources + [s for s in weights["sources"] if s not in sources]

@@ -11,10 +11,9 @@ import spacy
 from spacy.language import Language
 from spacy.training import Example
 
-from ..about import __version__
 from ..annotations import ADUS, STANCE_LABELS
 from ..pipeline.base import ArgminePipe
-from ..pipeline.defaults import GRADES, load, prepare
+from ..pipeline.defaults import GRADES, add_topic_meta, load, prepare
 from ..pipeline.linker import Linker
 from ..pipeline.topic_classifier import TopicClassifier
 from ..pipeline.topic_training import gold_claims
@@ -211,13 +210,7 @@ def _add_topics(nlp: Language, claims: dict[str, str], say: Say) -> None:
     if pipe is None:
         prepare(GRADES[0], topics=True)
         pipe = nlp.add_pipe("topic_stance_classifier")
-        others = [
-            r for r in nlp.meta.get("requirements", ()) if "spacy-argmine" not in r
-        ]
-        nlp.meta["requirements"] = [
-            *others,
-            f"spacy-argmine[transformers]>={__version__}",
-        ]
+        add_topic_meta(nlp)
     # A table may give only the name of a topic whose claim the pipeline has.
     new = {k: v for k, v in claims.items() if k != v or k not in pipe.topics}
     if len(new) <= _MAX_SAVED_TOPICS:

@@ -10,12 +10,18 @@ from zipfile import ZipFile
 import pytest
 import srsly
 
+import spacy_argmine
+from scripts.build_commercial import COMMERCIAL_WEIGHTS
 from scripts.data import check_assets, corpora
 from scripts.data.real_texts import SOURCES, graph_of, label_rows
 from scripts.evaluate.essays import essay_scores, read_essays
 from scripts.evaluate.protocols import annotate
 from scripts.evaluate.real_text import document_scores
 from scripts.evaluate.zh_2023 import newspaper_scores
+from scripts.train.bundle import weights_metas
+from spacy_argmine.lang.profile import Profile
+from spacy_argmine.pipeline import defaults
+from spacy_argmine.report.accuracy import measured
 
 ROOT = Path(__file__).parents[2]
 PROJECT = srsly.read_yaml(ROOT / "project.yml")
@@ -54,6 +60,33 @@ def test_every_source_of_real_text_is_an_asset_and_allows_commercial_use():
                 f"{source.repository}/archive/{source.commit}.zip"
             )
             assert "NC" not in source.terms and "ND" not in source.terms
+
+
+def test_the_weights_credit_their_sources():
+    for folder, meta in weights_metas().items():
+        assert srsly.read_json(folder / "meta.json") == meta, "run write_metas"
+
+
+def test_a_pipeline_with_topics_credits_their_sources_too(zh, monkeypatch):
+    monkeypatch.setattr(defaults, "download_topic_models", lambda: None)
+    meta = spacy_argmine.load("zh", topics={"a": "桥"}).meta
+    own = zh.meta["sources"]
+    assert meta["sources"][: len(own)] == own
+    added = [source["author"] for source in meta["sources"][len(own) :]]
+    assert {"IBM", "Russian Wikinews contributors"} <= set(added)
+    assert "spacy_argmine" not in added
+    assert meta["requirements"] == [
+        f"spacy-argmine[transformers]>={spacy_argmine.__version__}"
+    ]
+
+
+def test_the_commercial_weights_have_their_own_name_and_figures(monkeypatch):
+    meta = srsly.read_json(COMMERCIAL_WEIGHTS / "meta.json")
+    monkeypatch.setattr(Profile, "weights_meta", lambda self: meta)
+    name = spacy_argmine.load("ru").meta["name"]
+    assert name == "argmine_sm_commercial"
+    expected = published("ru_commercial")["efficiency"]["test"]["thesis"]["first"]
+    assert measured()[f"ru_{name}"]["thesis_first"] == pytest.approx(expected)
 
 
 def test_a_source_is_unpacked(tmp_path):
