@@ -7,7 +7,7 @@ from threading import Barrier, Lock
 
 import pytest
 from llm.samples import RU, RU_LABELS, labels, texts, write_rows
-from llm.stub import Reply, answer, completion
+from llm.stub import Handler, Reply, answer, completion
 
 from spacy_argmine.errors import ModelUnavailable, ReplyError
 
@@ -110,11 +110,38 @@ def test_a_server_that_takes_nothing_stops_the_run(run, stub, reply, requests, w
 
 
 def test_a_server_that_hangs_stops_the_run(load, stub):
-    nlp = load(timeout=0.2, retries=0, concurrency=1)
+    nlp = load(timeout=0.5, concurrency=1)
     stub.fault = lambda request: stub.closing.wait() and None
     with pytest.raises(ModelUnavailable, match="in time"):
         list(nlp.pipe(texts(50)))
     assert len(stub.requests) <= 2
+
+
+def test_a_server_that_sends_only_spaces_stops_the_run(load, stub, monkeypatch):
+    def trickle(handler):
+        handler.send_response(200)
+        handler.end_headers()
+        while not stub.closing.wait(0.05):
+            handler.wfile.write(b" ")
+
+    monkeypatch.setattr(Handler, "do_POST", trickle)
+    with pytest.raises(ModelUnavailable, match="in time"):
+        load(timeout=0.5)(RU)
+
+
+def test_a_server_that_hangs_from_the_start_gets_a_short_wait(load, stub, monkeypatch):
+    monkeypatch.setattr("spacy_argmine.models.llm.server._SIGN_OF_LIFE_SECONDS", 0.2)
+    monkeypatch.setattr(Handler, "do_GET", lambda handler: stub.closing.wait())
+    with pytest.raises(ModelUnavailable, match="in time"):
+        load()(RU)
+    assert not stub.requests
+
+
+def test_a_document_that_takes_too_long_fails_alone(load, stub):
+    stub.fault = lambda request: request.holds("номер") and stub.closing.wait() and None
+    with pytest.raises(ReplyError, match="in time"):
+        load(timeout=2)(texts(1)[0])
+    assert sum(request.holds("номер") for request in stub.requests) == 1
 
 
 def test_skipping_bad_documents_does_not_skip_a_dead_server(load, dead_url):

@@ -42,7 +42,7 @@ def forest(labels: Sequence[str], links: Sequence[Link]) -> list[Relation]:
             target = links[unit].target
             if target is None or labels[target] == "neut" or target in path:
                 target = theses[max(0, bisect_left(theses, unit) - 1)]
-            targets[unit] = unit = target
+            targets[unit], unit = target, target
         rooted |= path
 
     def said(unit: int) -> str:

@@ -1,8 +1,10 @@
 """One request to the server, and whose fault it is when that fails."""
 
 import json
+from concurrent.futures import Future, wait
 from ipaddress import ip_address
-from threading import Lock
+from threading import Lock, Thread, local
+from time import monotonic
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -11,6 +13,8 @@ from .questions import Question, probe_question
 from .settings import KEY_VARIABLE, Settings
 
 _CONNECT_SECONDS = 10
+# For a request that only asks whether the server is there.
+_SIGN_OF_LIFE_SECONDS = 60
 _MESSAGE_CHARS = 300
 # The client adds others from OPENAI_* variables, which are meant for another server.
 _HEADERS = ("host", "accept", "accept-encoding", "content-length", "content-type", "user-agent")  # fmt: skip
@@ -45,6 +49,13 @@ class _Fault(NamedTuple):
     status: int | None = None
 
 
+_LATE = _Fault("did not answer in time (see `timeout` and `concurrency`)")
+
+
+class _Abandoned(BaseException):
+    """Ends the retries of a request past its time. The client retries an Exception."""
+
+
 class Server:
     def __init__(self, settings: Settings, key: str) -> None:
         self.settings, self._key = settings, key
@@ -58,11 +69,17 @@ class Server:
                 # Text goes only where the user said, and stays here if that is here.
                 follow_redirects=False,
                 trust_env=not _is_loopback(str(urlsplit(settings.url).hostname)),
-                event_hooks={"request": [self._sign]},
+                event_hooks={"request": [self._check_time, self._sign]},
             ),
         )
         self._once = self._client.with_options(max_retries=0)
         self._probing = Lock()
+        self._short_wait = min(settings.timeout, _SIGN_OF_LIFE_SECONDS)
+        self._thread = local()
+
+    def _check_time(self, request: Any) -> None:
+        if monotonic() >= self._thread.deadline:
+            raise _Abandoned
 
     def _sign(self, request: Any) -> None:
         """The key is added last, after all that the client logs."""
@@ -73,12 +90,12 @@ class Server:
 
     def greet(self) -> None:
         """Any reply will do. With none, retries would only keep the user waiting."""
-        reply = self._send(self._once.get, "/models")
+        reply = self._send(self._short_wait, self._once.get, "/models")
         if isinstance(reply, _Fault) and reply.status is None:
             raise self._unavailable(reply)
 
     def complete(self, question: Question) -> str:
-        choice = self._choice(self._client, question)
+        choice = self._choice(self._client, question, self.settings.timeout)
         if isinstance(choice, _Fault):
             raise self._blame(choice)
         ending, content = choice.get("finish_reason"), choice["message"].get("content")
@@ -95,15 +112,18 @@ class Server:
         """It is the document's fault if the server does take a tiny request."""
         if fault.status in _FINAL:
             return self._unavailable(fault)
+        seconds = self._short_wait if fault is _LATE else self.settings.timeout
         with self._probing:
-            probed = self._choice(self._once, probe_question())
+            probed = self._choice(self._once, probe_question(), seconds)
         if isinstance(probed, _Fault):
             return self._unavailable(probed)
         return ReplyError(f"the language model's server {fault.cause}")
 
-    def _choice(self, client: Any, question: Question) -> dict[str, Any] | _Fault:
+    def _choice(
+        self, client: Any, question: Question, seconds: float
+    ) -> dict[str, Any] | _Fault:
         body = request_body(self.settings, question)
-        reply = self._send(client.post, "/chat/completions", body=body)
+        reply = self._send(seconds, client.post, "/chat/completions", body=body)
         if isinstance(reply, _Fault):
             return reply
         try:
@@ -114,7 +134,25 @@ class Server:
             pass
         return _Fault(f"sent no chat completion ({self._quoted(reply)})", 404)
 
-    def _send(self, method: Any, path: str, **arguments: Any) -> str | _Fault:
+    def _send(
+        self, seconds: float, method: Any, path: str, **arguments: Any
+    ) -> str | _Fault:
+        """The client's own timeout starts anew with each retry, and each byte."""
+        deadline, reply = monotonic() + seconds, Future[str | _Fault]()
+
+        def send() -> None:
+            self._thread.deadline = deadline
+            try:
+                reply.set_result(self._reply(method, path, **arguments))
+            except _Abandoned:
+                reply.set_result(_LATE)
+            except Exception as error:
+                reply.set_exception(error)
+
+        Thread(target=send, daemon=True).start()
+        return reply.result() if wait([reply], seconds).done else _LATE
+
+    def _reply(self, method: Any, path: str, **arguments: Any) -> str | _Fault:
         try:
             return method(path, cast_to=str, **arguments)
         except self._openai.APIStatusError as error:
@@ -125,7 +163,7 @@ class Server:
             said = reply.headers.get("location", "") if status < 400 else reply.text
             return _Fault(f"answered {status} ({self._quoted(said)})", status)
         except self._openai.APITimeoutError:
-            return _Fault("did not answer in time (see `timeout`)")
+            return _LATE
         except self._openai.APIConnectionError as error:
             return _Fault(f"can't be reached ({self._quoted(str(error.__cause__))})")
 
