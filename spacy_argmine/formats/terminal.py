@@ -23,8 +23,19 @@ _STYLES = {
     "non_argumentative": "dim",
 }
 _LEGENDS = {
-    "adus": "mcl: the thesis; pro, opp: for and against it; neut: no argument",
-    "relations": "sup: supports; exa: exemplifies; add: joins; reb: rebuts; und: undercuts",
+    "label": {
+        "mcl": "the thesis",
+        "pro": "for the thesis",
+        "opp": "against the thesis",
+        "neut": "no argument",
+    },
+    "relation": {
+        "sup": "supports",
+        "exa": "exemplifies",
+        "add": "joins",
+        "reb": "rebuts",
+        "und": "undercuts",
+    },
 }
 _TOPIC_WIDTH = 12  # of a column's heading; a name may be a whole claim
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -44,7 +55,7 @@ def write_table(
     records: Iterable[Record], stream: TextIO, units: str | None = None
 ) -> None:
     console = _Console(file=stream, soft_wrap=True)
-    used: set[str] = set()
+    shown: set[tuple[str, str]] = set()  # columns and their values
     totals = Totals()
     for number, record in enumerate(records):
         totals.add(record)
@@ -52,15 +63,21 @@ def write_table(
             console.print()
         tables = _tables(record, units)
         console.print(Text("\n").join(_document_lines(record, tables, console)))
-        if tables.get("adus"):
-            used.update(key for key in _LEGENDS if record.get(key))
-    if used:
-        legend = "\n".join(text for key, text in _LEGENDS.items() if key in used)
-        legend += f"\n{NOT_SIDES}" if totals.claims else ""
+        shown.update((c, row[c]) for row in tables.get("adus", ()) for c in _LEGENDS)
+    if legend := "\n".join(_legend_lines(shown, bool(totals.claims))):
         console.print(Text(f"\n{legend}", "dim"))
     # Last, where it stays on the screen.
     for line in _answer_lines(totals, console):
         console.print(line)
+
+
+def _legend_lines(shown: set[tuple[str, str]], has_topics: bool) -> Iterator[str]:
+    """Only what the tables show: a model may have other labels than ours."""
+    for column, meanings in _LEGENDS.items():
+        if names := [name for name in meanings if (column, name) in shown]:
+            yield "; ".join(f"{name}: {meanings[name]}" for name in names)
+    if has_topics and shown & {("label", "pro"), ("label", "opp")}:
+        yield NOT_SIDES
 
 
 def _answer_lines(totals: Totals, console: Console) -> Iterator[Text]:
@@ -132,7 +149,7 @@ def _document_lines(
         yield Text(f"  markers: {printable(found)}" if found else "  no units", "dim")
     for number, rows in enumerate(tables.values()):
         if number:
-            yield Text("  Thesis and reasons, numbered among the units:", "bold")
+            yield Text("  The argument, numbered among the units:", "bold")
         yield from _table_lines(rows, list(stances), markers, console)
 
 

@@ -102,6 +102,13 @@ def test_they_reach_every_output(command):
     assert '"main_idea"' in config and '"mcl"' not in config
 
 
+def test_the_terminal_explains_only_the_labels_that_it_shows(command):
+    own = command("report", save([essay()], "jsonl", "own.jsonl")).stdout.decode()
+    assert "\nneut: no argument\n" in own and "mcl" not in own and "opp:" not in own
+    ours = command("report", save([bridge()], "jsonl", "ours.jsonl")).stdout.decode()
+    assert "\nmcl: the thesis; pro: for the thesis; opp: against the thesis;" in ours
+
+
 def test_the_stance_of_a_span_shows_and_sets_them():
     doc = analysed(editorial())
     unit = doc.spans["adus"][2]

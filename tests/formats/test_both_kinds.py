@@ -66,7 +66,7 @@ def test_the_terminal_shows_the_argument_under_the_paragraphs(monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     assert written("table").decode().splitlines()[4:9] == [
         "  3  argumentative      0.70   例如昨天等了一小时。虽然建桥很贵，但是省里出钱。",
-        "  Thesis and reasons, numbered among the units:",
+        "  The argument, numbered among the units:",
         "  #  label  score  relation  text",
         f"  2  mcl    0.62             {THESIS}",
         "  3  pro    0.62   sup 2     因为渡船太慢。",
