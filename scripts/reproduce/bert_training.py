@@ -4,7 +4,6 @@ The result is what `spacy train` saves as model-last.
 """
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
 from spacy.language import Language
@@ -14,14 +13,14 @@ from spacy.util import load_model_from_config, registry
 from thinc.api import Config, fix_random_seed
 
 from scripts.evaluate.protocols import as_examples
+from spacy_argmine.training.configs import config_text
 
 CACHE = "training/frozen_layers"
 
 
 def load_config(name: str, overrides: dict[str, Any] | None = None) -> Config:
-    path = files("spacy_argmine.configs") / f"{name}.cfg"
     overrides = {"paths.cache": CACHE, **(overrides or {})}
-    return Config().from_str(path.read_text(encoding="utf-8"), overrides=overrides)
+    return Config().from_str(config_text(name), overrides=overrides)
 
 
 def train(config: Config, docs: Sequence[Doc]) -> Language:

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from .app import app, listing_errors, one_line
-from .convert import Unmarked
-from .options import LabelPairs, Model, Optimize, chosen
+from .app import app, listing_errors, say
+from .options import Encoding, LabelPairs, Model, Optimize, Unmarked
 
 _EXAMPLES = """\b
 Examples:
@@ -48,10 +47,7 @@ def adapt(
         ),
     ] = None,
     label_map: LabelPairs = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The inputs' encoding. Default: detected."),
-    ] = None,
+    encoding: Encoding = None,
     overwrite: Annotated[
         bool,
         typer.Option("--overwrite", help="Save in a folder that holds something else."),
@@ -60,19 +56,16 @@ def adapt(
     """Teach a pipeline your corrections, and measure what it gains."""
     from ..training.adapt import adapt_files
 
-    def say(line: str) -> None:
-        typer.echo("  " * line.startswith(" ") + one_line(line), err=True)
-
     with listing_errors():
         outcome = adapt_files(
             inputs,
             output,
             lang=lang and lang.lower(),
-            optimize=chosen(optimize),
+            optimize=optimize,
             model=model,
             label_map=label_map or (),
             encoding=encoding,
-            unmarked=chosen(unmarked),
+            unmarked=unmarked,
             changed_only=changed_only,
             overwrite=overwrite,
             say=say,

@@ -12,8 +12,9 @@ from ..runner.output import Output
 from ..runner.run import Options, Run
 from ..runner.topics import parse_topics
 from ..runner.worker import Settings
-from .app import app, one_line
+from .app import app, say
 from .options import (
+    Encoding,
     Format,
     KeyPoints,
     LeastSure,
@@ -27,7 +28,6 @@ from .options import (
     ReportLang,
     Topic,
     Units,
-    chosen,
 )
 
 PROGRESS_AFTER_SECONDS = 2
@@ -80,12 +80,7 @@ def analyze(
             "so, or the only long one.",
         ),
     ] = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="Of the input, such as cp1251. Default: detected."
-        ),
-    ] = None,
+    encoding: Encoding = None,
     n_process: Annotated[
         int, typer.Option(metavar="N", help="Processes to use; -1 for one per core.")
     ] = 1,
@@ -110,38 +105,32 @@ def analyze(
     A document that can't be analysed is named on standard error with the cause.
     The others are still analysed, and the exit status is then 1.
     """
-    destination = Output.make(
-        output,
-        chosen(format),
-        chosen(units),
-        overwrite,
-        chosen(report_lang),
-        key_points,
-        least_sure,
+    out = Output.make(
+        output, format, units, overwrite, report_lang, key_points, least_sure
     )
     settings = Settings.make(
         lang and lang.lower(),
         model,
-        chosen(optimize),
-        destination.needs_evidence,
+        optimize,
+        out.needs_evidence,
         parse_topics(topic or ()),
         parse_llm(llm_url, llm_model, llm_option or ()),
         gpu_id,
     )
     options = Options(inputs, text_column, encoding, n_process, scheduler, resume)
-    run = Run(options, settings, destination)
+    run = Run(options, settings, out)
     try:
         _execute_with_progress(run)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         raise typer.Exit(bool(run.failed)) from None
     except (KeyboardInterrupt, SystemExit, OSError):
         if run.can_resume:
-            typer.echo("Stopped. To go on, run it again with --resume.", err=True)
+            say("Stopped. To go on, run it again with --resume.")
         raise
     # When the only input fails, its own line says everything.
     alone = (run.analysed, run.failed) == (0, 1)
     if not alone and (run.failed or run.empty or run.output.path is not None):
-        typer.echo(_summary(run), err=True)
+        say(_summary(run))
     raise typer.Exit(bool(run.failed))
 
 
@@ -160,7 +149,7 @@ def _execute_with_progress(run: Run) -> None:
 
         def notify(message: str) -> None:
             bar.clear()
-            typer.echo(one_line(message), err=True)
+            say(message)
 
         run.execute(notify, lambda: bar.update(run.analysed + run.failed - bar.n))
 
@@ -174,4 +163,4 @@ def _summary(run: Run) -> str:
         line += f" {run.empty} had no text."
     if run.output.path is not None and run.analysed:
         line += f" Wrote {run.output.path}"
-    return one_line(line)
+    return line

@@ -45,6 +45,11 @@ def one_line(message: object) -> str:
     return " ".join(printable(as_typed(str(message))).split())
 
 
+def say(message: str) -> None:
+    """On standard error. An indented line stays so."""
+    typer.echo("  " * message.startswith(" ") + one_line(message), err=True)
+
+
 @contextmanager
 def listing_errors() -> Iterator[None]:
     """Each faulty document gets a line of its own, above the error that counts them."""
@@ -52,7 +57,7 @@ def listing_errors() -> Iterator[None]:
         yield
     except ManyErrors as many:
         for message in many.messages:
-            typer.echo(one_line(message), err=True)
+            say(message)
         raise
 
 

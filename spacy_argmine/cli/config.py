@@ -1,12 +1,12 @@
 """`spacy-argmine config`: the training configs, for those who have only the wheel."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..runner.files import save_text
+from ..training.configs import config_text
 from .app import app
 from .options import Overwrite
 
@@ -20,17 +20,7 @@ def config(
     overwrite: Overwrite = False,
 ) -> None:
     """Print or save a config for `spacy train`."""
-    configs = {
-        path.name.removesuffix(".cfg"): path
-        for path in files("spacy_argmine.configs").iterdir()
-        if path.name.endswith(".cfg")
-    }
-    path = configs.get(name.removesuffix(".cfg"))
-    if path is None:
-        raise ValueError(
-            f"No config '{name}'. There are: {', '.join(sorted(configs))}."
-        )
-    text = path.read_text(encoding="utf-8")
+    text = config_text(name)
     if output is None:
         print(text, end="")
     else:

@@ -1,31 +1,15 @@
 """`spacy-argmine convert`."""
 
-from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..runner.files import claim_file, open_output
-from ..runner.seals import objection_to_docs, sealed_docs
-from .app import app, listing_errors
-from .options import LabelPairs, Overwrite, chosen
-
-
-class Source(str, Enum):
-    arggraph = "arggraph"
-    brat = "brat"
-    lcmc = "lcmc"
-    jsonl = "jsonl"
-    csv = "csv"
-    labelstudio = "labelstudio"
-    doccano = "doccano"
-    prodigy = "prodigy"
-
-
-class Unmarked(str, Enum):
-    neut = "neut"
-    context = "context"
+from ..formats.label_map import LabelMap
+from ..runner.convert import convert_to_file
+from ..training.annotated_files import Reader
+from .app import app, listing_errors, say
+from .options import Encoding, LabelPairs, Overwrite, Source, Unmarked
 
 
 @app.command()
@@ -68,33 +52,14 @@ def convert(
             help="For arggraph files with several: google (default), yandex, promt...",
         ),
     ] = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The inputs' encoding. Default: detected."),
-    ] = None,
+    encoding: Encoding = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Turn annotated files into data for `spacy train`."""
-    from ..formats.graph import CONTEXT
-    from ..formats.label_map import LabelMap
-    from ..training.annotated_files import Reader
-    from ..training.convert import convert
-
-    if output.suffix != ".spacy":
-        raise ValueError(
-            f"{output}: `spacy train` reads only names that end in .spacy."
-        )
-    renaming = LabelMap(label_map or ())
-    reader = Reader(source.value, lang.lower(), renaming, translation, encoding)
-    with claim_file(output, objection_to_docs, overwrite):
-        with listing_errors():
-            docs, report = convert(inputs, reader, chosen(unmarked), widen)
-        with open_output(output) as file:
-            file.write(sealed_docs(docs))
-    lines = list(report.lines())
-    if not set(report.labels) - {CONTEXT} and not report.stances:
-        lines.append(
-            "No unit has a label, so no classifier can learn from this. See --label-map."
-        )
+    reader = Reader(
+        source, lang.lower(), LabelMap(label_map or ()), translation, encoding
+    )
+    with listing_errors():
+        lines = convert_to_file(inputs, reader, output, unmarked, widen, overwrite)
     for line in *lines, f"Wrote {output}":
-        typer.echo(line, err=True)
+        say(line)

@@ -1,8 +1,7 @@
 """The options that several commands have."""
 
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -10,16 +9,19 @@ from ..pipeline.defaults import GRADES
 from ..record import UNIT_KINDS
 from ..report.words import report_languages
 from ..runner.output import FORMATS
+from ..training.annotated_files import SUFFIXES
 
-_Format = Enum("_Format", {name: name for name in FORMATS})  # type: ignore[misc]
-_Grade = Enum("_Grade", {name: name for name in GRADES})  # type: ignore[misc]
-_Words = Enum("_Words", {name: name for name in report_languages()})  # type: ignore[misc]
-_Units = Enum("_Units", {name: name for name in UNIT_KINDS})  # type: ignore[misc]
-
-
-def chosen(choice: Enum | None) -> str | None:
-    return None if choice is None else choice.value
-
+if TYPE_CHECKING:
+    _Format = str
+    _Grade = str
+    _Words = str
+    _Units = str
+    Unmarked = str
+    Source = str
+else:  # Typer offers a Literal's values, and hands on the chosen one
+    _Format, _Grade, _Units = Literal[FORMATS], Literal[GRADES], Literal[UNIT_KINDS]
+    _Words, Unmarked = Literal[tuple(report_languages())], Literal["neut", "context"]
+    Source = Literal[tuple(name for name in SUFFIXES if name != "docbin")]
 
 Optimize = Annotated[
     _Grade | None,
@@ -123,5 +125,11 @@ LeastSure = Annotated[
         metavar="N",
         min=1,
         help="Write only the N documents that are most worth correcting.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Of the input, such as cp1251. Default: detected."
     ),
 ]

@@ -7,8 +7,9 @@ import typer
 
 from ..runner.output import Output
 from ..runner.report import Rebuild
-from .app import app, listing_errors, one_line
+from .app import app, listing_errors, say
 from .options import (
+    Encoding,
     Format,
     KeyPoints,
     LabelPairs,
@@ -17,7 +18,6 @@ from .options import (
     Overwrite,
     ReportLang,
     Units,
-    chosen,
 )
 
 _EXAMPLES = """\b
@@ -54,33 +54,23 @@ def report(
             help="Of documents whose file names no language. Default: detected.",
         ),
     ] = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The inputs' encoding. Default: detected."),
-    ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write saved or corrected results in any format, without classifying again.
 
     A document that several files hold is written once, with its corrections.
     """
-    destination = Output.make(
-        output,
-        chosen(format),
-        chosen(units),
-        overwrite,
-        chosen(report_lang),
-        key_points,
-        least_sure,
+    out = Output.make(
+        output, format, units, overwrite, report_lang, key_points, least_sure
     )
-    run = Rebuild(inputs, destination, lang and lang.lower(), label_map or (), encoding)
+    run = Rebuild(inputs, out, lang and lang.lower(), label_map or (), encoding)
     try:
         with listing_errors():
-            run.execute(lambda message: typer.echo(one_line(message), err=True))
+            run.execute(say)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         raise typer.Exit(bool(run.failed)) from None
-    lines = list(run.report.lines())
-    if destination.path is not None and run.written:
-        lines.append(f"Wrote {destination.path}")
-    for line in lines:
-        typer.echo("  " * line.startswith(" ") + one_line(line), err=True)
+    for line in run.report.lines():
+        say(line)
+    if out.path is not None and run.written:
+        say(f"Wrote {out.path}")
     raise typer.Exit(bool(run.failed))

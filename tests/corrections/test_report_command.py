@@ -3,6 +3,7 @@
 import gc
 import random
 import weakref
+from inspect import signature
 from pathlib import Path
 
 import pytest
@@ -21,11 +22,13 @@ from corrections.samples import (
 from corrections.test_spreadsheets import edit_csv
 from formats.graphs import EXAMPLES, analysed, editorial, make_record
 from spacy.tokens import DocBin
+from typer.main import get_command
 
+from spacy_argmine.cli.app import app
 from spacy_argmine.collection.least_sure import least_sure
 from spacy_argmine.readers.own_results import is_our_result
 from spacy_argmine.runner import worker
-from spacy_argmine.runner.output import FORMATS
+from spacy_argmine.runner.output import FORMATS, Output
 
 STORED = Path(__file__).parents[1] / "compat" / "v1" / "results.jsonl"
 
@@ -227,3 +230,14 @@ def test_analyze_takes_least_sure_but_cannot_resume_it(command):
     arguments = "analyze", EXAMPLES / "articles", "--least-sure", 2, "-o", "r.jsonl"
     assert command(*arguments).status == 0 and len(load("r.jsonl")) == 2
     assert "can't be resumed" in command(*arguments, "--resume").stderr
+
+
+def test_it_has_the_output_options_of_analyze():
+    wanted = {"output", *signature(Output.make).parameters} - {"path"}
+
+    def options(name):
+        params = get_command(app).commands[name].params
+        return {p.name: (p.opts, p.default, p.help) for p in params if p.name in wanted}
+
+    assert options("report") == options("analyze")
+    assert options("report").keys() == wanted
