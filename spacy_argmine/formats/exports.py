@@ -1,17 +1,25 @@
 """A document's results as the files of other argument tools."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ..record import Record
 from . import arggraph, brat, dot, xaif
 from .graph import Graph, from_record
 
-# For each format: from a graph to its files' texts, by their suffixes.
-EXPORTS: dict[str, Callable[[Graph], dict[str, str]]] = {
-    "xaif": lambda graph: {".json": xaif.write(graph)},
-    "arggraph": lambda g: {".xml": arggraph.write(g)} if arggraph.can_hold(g) else {},
-    "brat": lambda graph: {".txt": graph.text, ".ann": brat.write(graph)},
-    "dot": lambda graph: {".dot": dot.write(graph)},
+
+class Export(NamedTuple):
+    files: dict[
+        str, Callable[[Graph], str]
+    ]  # what gives each one's text, by its suffix
+    can_hold: Callable[[Graph], bool] = lambda graph: True
+
+
+EXPORTS = {
+    "xaif": Export({".json": xaif.write}),
+    "arggraph": Export({".xml": arggraph.write}, arggraph.can_hold),
+    "brat": Export({".txt": lambda graph: graph.text, ".ann": brat.write}),
+    "dot": Export({".dot": dot.write}),
 }
 
 
@@ -22,4 +30,5 @@ def export(record: Record, format: str, units: str | None = None) -> dict[str, s
     """
     if format not in EXPORTS:
         raise ValueError(f"Unknown export '{format}'. There are: {', '.join(EXPORTS)}.")
-    return EXPORTS[format](from_record(record, units))
+    (files, can_hold), graph = EXPORTS[format], from_record(record, units)
+    return {end: write(graph) for end, write in files.items() if can_hold(graph)}

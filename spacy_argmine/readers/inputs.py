@@ -45,7 +45,7 @@ def is_table(source: Source) -> bool:
     return isinstance(source, str) and source.lower().endswith(TABLE_SUFFIXES)
 
 
-def _is_stray_result(source: Source) -> bool:
+def is_stray_result(source: Source) -> bool:
     return isinstance(source, InFolder) and (
         source.endswith(".partial") or is_our_result(Path(source))
     )
@@ -62,7 +62,7 @@ class Reader:
         anything = False
         with closing(RepeatedIds()) as repeats:
             for source in sources:
-                if _is_stray_result(source):
+                if is_stray_result(source):
                     results.append(place_of(str(source)))
                     continue
                 for item in self._items(source):
@@ -79,6 +79,18 @@ class Reader:
                 self.notify(f"{place}: {cause}")
             else:
                 yield Failure(place, f"{cause}. There is no other input")
+
+    def ids(self, sources: Iterable[Source]) -> Iterator[str]:
+        """Of the documents to come. Only tables are read for them."""
+        for source in sources:
+            if isinstance(source, Failure) or is_stray_result(source):
+                continue
+            if is_table(source):
+                yield from (
+                    x.id for x in self._items(source) if isinstance(x, Document)
+                )
+            else:
+                yield id_of(source)
 
     def _items(self, source: Source) -> Iterator[Item]:
         if isinstance(source, Failure):

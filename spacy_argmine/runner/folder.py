@@ -6,17 +6,54 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from shutil import copymode, rmtree
 
-from ..formats.exports import export
+from ..formats.exports import EXPORTS, export
 from ..readers.documents import Notify
 from ..readers.files import Source
-from ..readers.inputs import SUFFIXES
-from ..readers.own_results import is_our_result
+from ..readers.inputs import SUFFIXES, is_stray_result
+from ..readers.own_results import is_our_result, is_stamped, stamp
 from ..record import Record
 from .files import NOT_OURS, holds_data, identity, naming_errors, refusal
 
 _NOT_IN_NAME = re.compile(r"[^\w.-]+")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 _LONGEST_STEM = 60  # file systems allow 255 bytes, and a character takes up to 4
+
+
+class _Stems:
+    """Names for documents' files. None is that of an input, or is given twice."""
+
+    def __init__(self, folder: Path, format: str, sources: list[Source]) -> None:
+        self._folder, self._suffixes = folder, EXPORTS[format].files
+        self._sources = {key: s for s in sources if (key := identity(s))}
+        # Each name in use, as a file system that ignores case sees it, and its copies.
+        self._copies: dict[str, int] = {}
+
+    def take(self, document_id: str) -> str:
+        stem = base = _file_stem(document_id)
+        copies = self._copies
+        while stem.casefold() in copies or any(
+            self._is_input(f"{stem}{suffix}") for suffix in self._suffixes
+        ):
+            copies[base.casefold()] = copies.get(base.casefold(), 1) + 1
+            stem = f"{base}-{copies[base.casefold()]}"
+        copies[stem.casefold()] = 1
+        return stem
+
+    def _is_input(self, name: str) -> bool:
+        key = identity(self._folder / name)
+        return key in self._sources and not is_stray_result(self._sources[key])
+
+
+def check_folder(
+    folder: Path, format: str, sources: list[Source], ids: Iterable[str]
+) -> None:
+    """Refuse before the analysis. `ids` are read only if some file is to be kept."""
+    suffixes = EXPORTS[format].files
+    held = (path for path in folder.iterdir() if path.suffix.lower() in suffixes)
+    if any(path.is_dir() or _objection(path, format) for path in held):
+        for stem in map(_Stems(folder, format, sources).take, ids):
+            for suffix in suffixes:
+                _check_file(folder / f"{stem}{suffix}", format, overwrite=False)
 
 
 def named_files(
@@ -27,22 +64,14 @@ def named_files(
     sources: list[Source],
     notify: Notify,
 ) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content. No name is that of an input."""
-    inputs = set(map(identity, sources)) - {None}
-    # Each name in use, as a file system that ignores case sees it, and its copies.
-    copies: dict[str, int] = {}
+    """Each file's name and content."""
+    stems = _Stems(folder, format, sources)
     for record in records:
         texts = export(record, format, units)
         if not texts:
             notify(f"{record['id']}: has no argument graph, so no {format} file")
             continue
-        stem = base = _file_stem(record["id"])
-        while stem.casefold() in copies or any(
-            identity(folder / f"{stem}{suffix}") in inputs for suffix in texts
-        ):
-            copies[base.casefold()] = copies.get(base.casefold(), 1) + 1
-            stem = f"{base}-{copies[base.casefold()]}"
-        copies[stem.casefold()] = 1
+        stem = stems.take(record["id"])
         for suffix, text in texts.items():
             yield f"{stem}{suffix}", text.encode(errors="backslashreplace")
 
@@ -57,28 +86,35 @@ def write_folder(
         waiting.mkdir(exist_ok=True)
         try:
             for name, data in files:
-                target = folder / name
-                if target.is_dir():
-                    raise OSError(f"Can't write {target}: it is a folder.")
-                if not overwrite and (cause := _objection(target, data, format)):
-                    raise refusal(target, cause)
                 (waiting / name).write_bytes(data)
-                if target.exists():
-                    copymode(target, waiting / name)
+                if format == "brat":
+                    stamp(waiting / name)
                 names.append(name)
+            # Last, since someone may have been correcting while the run went on.
+            for name in names:
+                _check_file(folder / name, format, overwrite)
+                if (folder / name).exists():
+                    copymode(folder / name, waiting / name)
             for name in names:
                 (waiting / name).replace(folder / name)
         finally:
             rmtree(waiting, ignore_errors=True)
 
 
-def _objection(path: Path, data: bytes, format: str) -> str | None:
+def _check_file(path: Path, format: str, overwrite: bool) -> None:
+    if path.is_dir():
+        raise OSError(f"Can't write {path}: it is a folder.")
+    if not overwrite and (cause := _objection(path, format)):
+        raise refusal(path, cause)
+
+
+def _objection(path: Path, format: str) -> str | None:
+    if format != "brat":
+        return NOT_OURS if holds_data(path) and not is_our_result(path) else None
     # An empty .ann file is a correction too: all its units were removed.
-    if not path.exists() or path.read_bytes() == data:
-        return None
-    if format == "brat":
-        return "differs from the new result, and may hold someone's corrections"
-    return NOT_OURS if holds_data(path) and not is_our_result(path) else None
+    if path.exists() and not is_stamped(path):
+        return "was saved or copied by another program, and may hold corrections"
+    return None
 
 
 def _file_stem(document_id: str) -> str:

@@ -19,7 +19,7 @@ from ..readers.inputs import SUFFIXES
 from ..readers.own_results import is_our_result
 from ..record import Record, choose_units
 from .files import claim_file, identity, is_device, locked, open_output, partial_path
-from .folder import named_files, write_folder
+from .folder import check_folder, named_files, write_folder
 from .labelling_config import save_config
 from .seals import objection_to_result, seal_workbook
 from .writers import WRITERS, write_file
@@ -89,6 +89,11 @@ class Output:
         resuming = resume if self.resumable else None
         objection = partial(objection_to_result, resume=resume)
         return claim_file(self.path, objection, self.overwrite, resuming)
+
+    def check_names(self, sources: list[Source], ids: Iterable[str]) -> None:
+        """Call it inside `claim`. Which of a folder's files go depends on the ids."""
+        if self.path is not None and self.format in EXPORTS and not self.overwrite:
+            check_folder(self.path, self.format, sources, ids)
 
     def other_sources(self, sources: list[Source], inputs: list[str]) -> list[Source]:
         """The sources less this output's own files. An -o that is input is an error."""

@@ -88,6 +88,8 @@ class Run:
         """Failures go to `notify` and are counted. Anything else is raised."""
         resume = self.options.resume
         with self.output.claim(resume):
+            ids = self._reader(lambda message: None).ids(self._sources)
+            self.output.check_names(self._sources, ids)
             if self.options.scheduler is None:  # a cluster's workers have their disks
                 self.settings.prepare()
             if self.output.key_points:
@@ -101,9 +103,12 @@ class Run:
                 if self.analysed:
                     self.output.write(records, self._sources, notify, append=resume)
 
-    def _outcomes(self, notify: Notify) -> Outcomes:
+    def _reader(self, notify: Notify) -> Reader:
         column = self.options.text_column and as_typed(self.options.text_column)
-        items = Reader(self.options.encoding, column, notify).read(self._sources)
+        return Reader(self.options.encoding, column, notify)
+
+    def _outcomes(self, notify: Notify) -> Outcomes:
+        items = self._reader(notify).read(self._sources)
         if self.options.resume and self.output.path:
             self._resumed = Resumed(self.output.path, self.output.key_points)
             return self._resumed.run(self._runner, items)

@@ -13,6 +13,7 @@ from readers.samples import RU, ZH, archive, write, write_jsonl
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+from spacy_argmine.formats.exports import EXPORTS
 from spacy_argmine.runner import local, worker
 
 NAMES = ["out.jsonl", "out.csv", "out.xlsx", "out.html", "out.txt"]
@@ -33,12 +34,11 @@ def files():
 def refused(command):
     """Checks that a command changes nothing until it gets --overwrite."""
 
-    def check(*args, cause, early=True):
+    def check(*args, cause):
         before = files()
         with pytest.MonkeyPatch.context() as patch:
-            if early:
-                patch.setattr(local, "batches", None)
-                patch.setattr(worker, "prepare", None)
+            patch.setattr(local, "batches", None)
+            patch.setattr(worker, "prepare", None)
             result = command(*args)
         assert result.status == 1 and result.stderr.count("\n") == 1
         assert cause in result.stderr and "--overwrite" in result.stderr
@@ -73,7 +73,7 @@ def test_resuming_keeps_a_file_of_the_users(analyze):
     "output",
     [
         *(["-o", f"in/{name}"] for name in NAMES),
-        *(["-o", "out", "--format", format] for format in ("xaif", "arggraph", "dot")),
+        *(["-o", "in/out", "--format", format] for format in EXPORTS),
     ],
     ids=lambda output: output[-1],
 )
@@ -112,14 +112,42 @@ def test_corrections_in_brat(analyze, refused, corrected):
     analyze("in/b.txt", *brat)
     write(Path("ann/b.ann"), corrected)
     assert analyze(write(Path("c.txt"), ZH), *brat).status == 0
-    refused("analyze", "in", *brat, cause="b.ann differs", early=False)
+    refused("analyze", "in", *brat, cause="b.ann was saved")
     assert "is a brat file" in analyze("-o", "ann/a.txt", "ann/b.txt").stderr
+
+
+def test_corrections_of_a_tables_last_row(analyze):
+    table = write_jsonl(Path("in.jsonl"), [{"id": id_, "text": RU} for id_ in "aba"])
+    analyze(table, "--format", "brat", "-o", "ann")
+    write(Path("ann/a-2.ann"), "")
+    result = analyze(table, "--format", "brat", "-o", "ann")
+    assert "a-2.ann was saved" in result.stderr and "repeated" not in result.stderr
+
+
+def test_corrections_made_during_the_run(analyze, monkeypatch):
+    analyze("in", "--format", "brat", "-o", "ann")
+
+    def meanwhile(items):
+        write(Path("ann/b.ann"), "")
+        return worker.batches(items)
+
+    monkeypatch.setattr(local, "batches", meanwhile)
+    assert "b.ann was saved" in analyze("in", "--format", "brat", "-o", "ann").stderr
+    assert Path("ann/b.ann").read_bytes() == b""
+
+
+def test_brat_files_with_own_labels_are_no_input(analyze, command):
+    write(Path("own.csv"), "doc_id,text,label\nc,Мост нужен.,thesis\n")
+    assert command("report", "own.csv", "--format", "brat", "-o", "in/ann").status == 0
+    result = analyze("in", "--format", "jsonl")
+    assert [record["id"] for record in result.records] == ["in/a.txt", "in/b.txt"]
+    assert result.status == 0
 
 
 def test_a_file_of_the_users_among_graphs(refused):
     write(Path("out/b.json"), "{}")
     args = ("analyze", "in", "--format", "xaif", "-o", "out")
-    refused(*args, cause="b.json is not a result", early=False)
+    refused(*args, cause="b.json is not a result")
 
 
 def test_convert_and_config(analyze, command, refused):
