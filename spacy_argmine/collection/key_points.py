@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy
 from spacy.tokens import Doc
 
+from ..annotations import NOT_ARGUING
 from ..record import Record, to_record
 from ..text.normalize import NormalText
 from .copies import originals, signature, wording
@@ -138,16 +139,17 @@ def _arguing(record: Record, topic: str | None) -> Iterator[tuple[str | None, An
                 else "Analyse it with one: spacy_argmine.load(lang, topics=...)."
             )
         )
-    if kind not in record:
+    # A document without text has no row of units in a table that was read back.
+    if kind not in record and record["text"].strip():
         raise ValueError(
             f"{record['id']} has no units to find key points in. Analyse it with a "
             "pipeline such as spacy_argmine.load(lang)."
         )
-    for unit in record[kind]:
+    for unit in record.get(kind, ()):
         stance = (unit.get("topics") or {}).get(topic)
         if stance and stance["label"] in SIDES:
             yield stance["label"], unit
-        elif topic is None and unit["label"] not in ("neut", "non_argumentative"):
+        elif topic is None and unit["label"] not in NOT_ARGUING:
             yield None, unit
 
 

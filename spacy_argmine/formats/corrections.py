@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy
 
-from ..annotations import ADUS, PARAGRAPHS, arguing_share, relation_holds
+from ..annotations import ADUS, NOT_ARGUING, PARAGRAPHS, arguing_share, relation_holds
 from ..errors import FORMAT_VERSION
 from ..models.decoding import decode_stance
-from ..record import Record
+from ..record import GRAPH_KINDS, Record, choose_units
 from ..span_groups import ON_RELATIONS
 from .graph import CONTEXT, SECTIONS, Edge, Graph, Node
 
@@ -39,7 +39,7 @@ def corrected(graph: Graph) -> Record:
     if graph.stances is not None:
         _set_topics(record, graph)
     if "key_points" in record:
-        units = by_offsets(record.get("adus", ()))
+        units = by_offsets(record.get(choose_units(record, prefer=GRAPH_KINDS), ()))
         record["key_points"] = [m for m in record["key_points"] if _makes(m, units)]
     record["argumentativeness"] = share_of(record)
     return record
@@ -125,7 +125,7 @@ def _makes(mark: dict[str, Any], units: dict[tuple[int, ...], Unit]) -> bool:
     """Whether a passage still makes its key point."""
     unit = units.get((mark["start"], mark["end"]))
     if unit is None or mark["topic"] is None:
-        return unit is not None and unit["label"] != "neut"
+        return unit is not None and unit["label"] not in NOT_ARGUING
     return unit.get("topics", {}).get(mark["topic"], {}).get("label") == mark["side"]
 
 

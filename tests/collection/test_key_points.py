@@ -148,3 +148,12 @@ def test_a_small_edit_makes_a_near_copy_and_a_shared_half_does_not(letters):
         halves.append(text[:100] + new[100:])
     found = originals([signature(wording(x)) for x in sources + edited + halves])
     assert found == [*range(100), *range(100), *range(200, 300)]
+
+
+def test_context_and_documents_without_text_make_no_key_point(nlp):
+    records = [to_record(doc) for doc in nlp.pipe(TEXTS)]
+    empty = {"id": "empty", "lang": "ru", "text": ""}
+    assert key_points([*records, empty]) == key_points(records) != []
+    for unit in (unit for record in records for unit in record["adus"]):
+        unit["label"] = ""
+    assert key_points(records) == []

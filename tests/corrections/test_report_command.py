@@ -241,3 +241,19 @@ def test_it_has_the_output_options_of_analyze():
 
     assert options("report") == options("analyze")
     assert options("report").keys() == wanted
+
+
+def test_the_key_points_of_paragraphs_are_kept(report):
+    bounds = [{"start": 0, "end": 5}, {"start": 6, "end": 11}]
+    mark = {"topic": None, "side": None, "text": "应该修桥。", "repeated": False}
+    record = {
+        "lang": "zh",
+        "text": "应该修桥。\n必须修桥。",
+        "paragraphs": [
+            bounds[0] | {"label": "argumentative"},
+            bounds[1] | {"label": "non_argumentative"},
+        ],
+        "key_points": [mark | place for place in bounds],
+    }
+    [found] = report(dump([record], "r.jsonl")).records
+    assert found["key_points"] == record["key_points"][:1]
