@@ -15,7 +15,7 @@ from ..formats.jsonl import read_record
 from ..record import Record
 from .account import Report, raise_errors
 from .convert import training_doc
-from .results import read_records
+from .results import id_key, ids_in_corrected_files, read_records
 
 _UNCHANGED = (
     "Documents with no changed label, taken as right "
@@ -34,17 +34,16 @@ def read_corrected(
     report.notes |= account.notes
     if not changed_only and not any(map(has_corrections, records)):
         return records  # the labels of another model, to be learned as they are
-    checked = None if len(inputs) == 1 else _in_corrected_files(inputs, options)
+    checked = ids_in_corrected_files(inputs, **options)
     kept = []
     for record in records:
         where = f"id {record['id']}"
-        if (
-            has_corrections(record)
-            or not changed_only
-            and _is_from_language_model(record)
-        ):
+        as_given = not changed_only and _is_from_language_model(record)
+        if has_corrections(record) or as_given:
             kept.append(record)
-        elif changed_only or (checked is not None and _key(record) not in checked):
+        elif changed_only or (
+            checked is not None and id_key(record["id"]) not in checked
+        ):
             report.note("Predictions that nobody corrected, left out", where)
         else:
             report.note(_UNCHANGED, where)
@@ -57,19 +56,6 @@ def read_corrected(
 
 def _is_from_language_model(record: Record) -> bool:
     return "argmine_llm" in record["model"]
-
-
-def _key(record: Record) -> str:
-    return record["id"].lstrip("0")
-
-
-def _in_corrected_files(inputs: Sequence[Path], options: dict[str, Any]) -> set[str]:
-    found: set[str] = set()
-    for path in inputs:
-        own = [(_key(r), has_corrections(r)) for r in read_records([path], **options)]
-        if any(changed for _, changed in own):
-            found.update(key for key, _ in own)
-    return found
 
 
 def _drop_unchecked_topics(records: list[Record], report: Report) -> None:

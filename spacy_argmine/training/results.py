@@ -56,7 +56,7 @@ def read_records(
                     except ValueError as error:
                         errors.append(error)
                     if len(files) > 1:
-                        places.setdefault(_name(graph), []).append(
+                        places.setdefault(id_key(graph.id), []).append(
                             (number, spool.tell())
                         )
                     pickle.dump(graph, spool)
@@ -72,9 +72,31 @@ def read_records(
             yield record
 
 
-def _name(graph: Graph) -> str:
+def ids_in_corrected_files(
+    inputs: Iterable[File],
+    *,
+    lang: str | None = None,
+    label_map: Iterable[str] = (),
+    encoding: str | None = None,
+) -> set[str] | None:
+    """Of all the documents of each file that has corrections; None of an only file."""
+    reader, notes = Reader(None, lang, LabelMap(label_map), encoding=encoding), Report()
+    if len(files := reader.find(inputs, notes.note)) == 1:
+        return None
+    found: set[str] = set()
+    for file in files:
+        own = [
+            (id_key(graph.id), graph.checked or has_corrections(corrected(graph)))
+            for graph in reader.read(file, notes.note)
+        ]
+        if any(changed for _, changed in own):
+            found.update(key for key, _ in own)
+    return found
+
+
+def id_key(id_: str) -> str:
     """A spreadsheet that opens a CSV file makes 7 of the id 007."""
-    return graph.id.lstrip("0")
+    return id_.lstrip("0")
 
 
 def _prepare(graph: Graph, lang: str | None, report: Report) -> None:
@@ -104,7 +126,7 @@ def _documents(
     while offset < size:
         at, graph = offset, load(offset)
         offset = spool.tell()
-        found = places.pop(_name(graph), [])
+        found = places.pop(id_key(graph.id), [])
         if len({file for file, _ in found}) > 1:
             waiting |= _grouped(((file, x, load(x)) for file, x in found), report)
         if versions := waiting.pop(at, [graph]):

@@ -1,6 +1,7 @@
 """`spacy-argmine adapt`."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -102,6 +103,10 @@ def test_which_predictions_count_as_checked(adapt, bundled):
     out, err = adapt("results.jsonl", "checked.jsonl", "-o", "out")
     assert "Documents: 2\n" in err and "nobody corrected, left out: 4" in err
     assert "--changed-only): 1" in err and "Not measured" in out
+    Path("both").mkdir()
+    for name in "results.jsonl", "checked.jsonl":
+        shutil.copy(name, "both")
+    assert "Documents: 2\n" in adapt("both", "-o", "out")[1]
     _, err = adapt("checked.jsonl", "-o", "out", "--changed-only")
     assert "Documents: 1\n" in err
 
