@@ -1,8 +1,10 @@
-"""Telling a label of the user's own from a slip in one of ours."""
+"""Labels of the user's own, and telling one from a slip in one of ours."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+# The package's label for a thesis, and the one that users' own label sets have.
+THESES = ("mcl", "thesis")
 MAX_LENGTH = 60  # a longer one is a text in the wrong column
 # Our labels as they come out with the Russian layout on, and in letters that look alike.
 _KEYS = str.maketrans("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm")

@@ -19,7 +19,8 @@ from spacy.tokens import Doc
 from scripts.data.written_texts import own_texts
 from spacy_argmine.annotations import PARAGRAPHS
 from spacy_argmine.formats import arggraph, lcmc
-from spacy_argmine.formats.graph import Graph, Node, to_doc
+from spacy_argmine.formats.graph import Graph, Node
+from spacy_argmine.formats.spacy_doc import to_doc
 from spacy_argmine.formats.xml import parse_xml
 from spacy_argmine.text.normalize import Bounds
 

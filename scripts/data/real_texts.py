@@ -18,7 +18,8 @@ from scripts.data.corpora import CORPORA, LABELS, check_md5
 from scripts.data.sources import ru, zh
 from scripts.data.sources.base import Source
 from spacy_argmine.annotations import PARAGRAPH_LABELS, PARAGRAPHS
-from spacy_argmine.formats.graph import Edge, Graph, Node, annotate, to_doc
+from spacy_argmine.formats.graph import Edge, Graph, Node
+from spacy_argmine.formats.spacy_doc import annotate, to_doc
 
 SOURCES = {"ru": ru.SOURCES, "zh": zh.SOURCES}
 

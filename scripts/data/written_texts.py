@@ -15,7 +15,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_argmine.annotations import PARAGRAPHS
-from spacy_argmine.formats.graph import Edge, Graph, Node, to_doc
+from spacy_argmine.formats.graph import Edge, Graph, Node
+from spacy_argmine.formats.spacy_doc import to_doc
 from spacy_argmine.lang import get_profile
 from spacy_argmine.text.normalize import NormalText
 

@@ -32,7 +32,7 @@ from spacy_argmine.record import Record, to_record
 from spacy_argmine.training.account import Report
 from spacy_argmine.training.adapt import prepared_pipes
 from spacy_argmine.training.adapt_data import as_examples
-from spacy_argmine.training.adapt_scores import Decisions, compare, decisions
+from spacy_argmine.training.adapt_scores import Decisions, compare, decisions, trial
 
 DOCUMENTS, COMMENTS = (5, 10, 30), (30, 100, 300)
 # The fewest that leave enough to learn from.
@@ -80,18 +80,6 @@ def splits(
         yield Random(fold).sample(others, len(others)), examples[fold::count]
 
 
-def adapted(
-    nlp: Language, pipes: list[Any], train: list[Example], test: list[Example]
-) -> dict[str, Decisions]:
-    saved = [pipe.to_bytes() for pipe in pipes]
-    for pipe in pipes:
-        pipe.adapt(train)
-    found = decisions(nlp, pipes, test)
-    for pipe, weights in zip(pipes, saved):
-        pipe.from_bytes(weights)
-    return found
-
-
 def units_from_nothing(
     lang: str, grade: str, train: list[Example], test: list[Example]
 ) -> Decisions:
@@ -128,7 +116,7 @@ def curve(
     metrics: dict[str, Any] = {pipe.name: {} for pipe in pipes}
     for size in DOCUMENTS if grade else COMMENTS:
         assert all(len(train) >= size for train, _ in folds)
-        runs = [adapted(nlp, pipes, train[:size], test) for train, test in folds]
+        runs = [trial(nlp, pipes, train[:size], test) for train, test in folds]
         for pipe in pipes:
             after = [own for run in runs for own in run[pipe.name]]
             if found := compare(pipe, before[pipe.name], after):

@@ -2,14 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable
 from itertools import groupby
 from pathlib import PurePath
 
 from lxml import etree
 
 from ..text.normalize import Bounds
-from .graph import ON_RELATIONS, Edge, Graph, Node
+from .graph import ON_RELATIONS, Edge, Graph, Node, Rename
 from .xml import Element, parse_xml, place, required, xml_safe
 
 # The one that Fishcheva et al. 2021 use.
@@ -75,7 +74,7 @@ def read(
     translation: str | None = None,
     join_edus: bool = True,
     encoding: str | None = None,
-    rename: Callable[[str], str] = str,
+    rename: Rename = str,
     unmarked: str = "neut",
 ) -> Graph:
     """One file's graph. The text is its EDUs, joined by spaces or their gaps.

@@ -5,7 +5,7 @@ Types are those of the joint scheme, or those of the Persuasive Essays corpus.
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from typing import NamedTuple
 from ..annotations import stance_after
 from ..lang import get_profile
 from ..text.normalize import LINE_BREAKS, Bounds, NormalText
-from .graph import CONTEXT, Edge, Graph, Node, UnknownNames, key_of
+from .graph import CONTEXT, Edge, Graph, Node, Rename, UnknownNames, key_of
+from .utf16 import Utf16
 
 _FRAGMENT = re.compile(rf"\S(?:[^{LINE_BREAKS}]*\S)?")
 _UNIT = re.compile(r"(T\S*)\s+(\S+)\s+(\d+ +\d+(?:; ?\d+ +\d+)*)(?:\s(.*))?")
 _RELATION = re.compile(r"(R\S*)\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)")
 _STANCE = re.compile(r"[AM]\S*\s+Stance\s+(\S+)\s+(\S+)", re.IGNORECASE)
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _OTHER = re.compile(r"(?:[AMEN]\d+|#\d*|\*)\s.*")
 
 ESSAY_TYPES = (
@@ -46,6 +46,11 @@ class _Unit(NamedTuple):
     def node(self) -> Node:
         return Node(self.fragments[0][0], self.fragments[-1][1], self.label, self.place)
 
+    def counted(self, count: Callable[[int], int]) -> "_Unit":
+        return self._replace(
+            fragments=[(count(a), count(b)) for a, b in self.fragments]
+        )
+
     def marked_in(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.fragments)
 
@@ -66,9 +71,7 @@ def write(graph: Graph) -> str:
     return "".join(lines)
 
 
-def read(
-    text: str, annotation: str, file: str, *, lang: str, rename: Callable[[str], str]
-) -> Graph:
+def read(text: str, annotation: str, file: str, *, lang: str, rename: Rename) -> Graph:
     """One document's graph, with the marked units only. `file` names the `.ann`."""
     graph = Graph(PurePath(file).stem, text, [], file=file)
     units: dict[str, _Unit] = {}
@@ -106,7 +109,7 @@ def read(
     return graph
 
 
-def _unit(match: re.Match[str], place: str, rename: Callable[[str], str]) -> _Unit:
+def _unit(match: re.Match[str], place: str, rename: Rename) -> _Unit:
     offsets = [int(number) for number in re.findall(r"\d+", match[3])]
     fragments = sorted(zip(offsets[::2], offsets[1::2]))
     label = rename(match[2])
@@ -141,17 +144,8 @@ def _countings(saved: str, units: list[_Unit]) -> Iterator[tuple[str, list[_Unit
     texts = [saved, plain, plain.replace("\n", "\r\n")]
     for text in dict.fromkeys([*texts, *("\ufeff" + text for text in texts)]):
         yield text, units
-        if pairs := [m.start() + i for i, m in enumerate(_ASTRAL.finditer(text))]:
-            yield text, [_from_utf16(unit, pairs) for unit in units]
-
-
-def _from_utf16(unit: _Unit, pairs: list[int]) -> _Unit:
-    """`pairs` are the UTF-16 offsets of the text's surrogate pairs."""
-    fragments = [
-        (start - bisect_left(pairs, start), end - bisect_left(pairs, end))
-        for start, end in unit.fragments
-    ]
-    return unit._replace(fragments=fragments)
+        count = Utf16(text).to_points
+        yield text, [unit.counted(count) for unit in units]
 
 
 def _misquoted(text: str, units: list[_Unit]) -> list[_Unit]:

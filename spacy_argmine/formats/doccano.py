@@ -8,9 +8,10 @@ from pathlib import PurePath
 from typing import Any, TextIO
 
 from ..record import Record
-from .graph import Graph, Rename
+from .graph import Graph, Note, Rename
 from .jsonl import Lines, json_line, objects, whole
-from .tasks import KEY, Link, Mark, Note, Utf16, make_task, read_task, shaped_as
+from .tasks import KEY, Link, Mark, make_task, read_task, shaped_as
+from .utf16 import Utf16
 
 _SPANS = ("entities", "label", "labels")  # by the project's type and doccano's version
 _FIELDS = ("start_offset", "end_offset", "label")

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from ..annotations import ADUS
 from ..errors import FORMAT_VERSION, check_format_version
+from ..readers.json_rows import loads
 from ..record import Record
 from .corrections import as_predicted
 from .graph import SECTIONS, Edge, Graph, Node, Rename, topic_label
@@ -55,8 +56,7 @@ def objects(lines: Lines, file: str) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def parse(source: str) -> Any:
     try:
-        # pandas and Python write NaN for a missing value.
-        return json.loads(source, strict=False, parse_constant=lambda _: None)
+        return loads(source)
     except RecursionError:
         raise json.JSONDecodeError("Nested too deeply", source, 0) from None
 

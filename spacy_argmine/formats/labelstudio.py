@@ -12,19 +12,18 @@ from lxml import etree
 
 from ..annotations import PARAGRAPH_LABELS, RELATION_TYPES, STANCE_LABELS, TOPIC_LABELS
 from ..record import GRAPH_KINDS, Record, choose_units
-from .graph import Graph, Rename, topic_label
+from .graph import Graph, Note, Rename, topic_label
 from .jsonl import json_line, parse, whole
 from .tasks import (
     KEY,
     Link,
     Mark,
-    Note,
-    Utf16,
     finished,
     make_task,
     read_task,
     shaped_as,
 )
+from .utf16 import Utf16
 from .xml import xml_safe
 
 _COLOURS = {"mcl": "#e0a800", "pro": "#1f77b4", "opp": "#d9541e", "neut": "#999999"}

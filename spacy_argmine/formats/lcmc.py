@@ -1,11 +1,11 @@
 """The XML of the Lancaster Corpus of Mandarin Chinese."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from ..annotations import PARAGRAPHS
-from .graph import Graph, join_units
+from .graph import Graph, Rename, join_units
 from .xml import parse_xml, required
 
 
@@ -46,7 +46,7 @@ def read(data: bytes, file: str, encoding: str | None = None) -> list[Paragraph]
 
 
 def samples(
-    paragraphs: Iterable[Paragraph], file: str, *, rename: Callable[[str], str]
+    paragraphs: Iterable[Paragraph], file: str, *, rename: Rename
 ) -> Iterator[Graph]:
     """A document for each sample, with the corpus's words, tags and sentences.
 

@@ -11,13 +11,12 @@ from typing import Any, TextIO
 
 from ..record import Record
 from ..text.characters import HAN
-from .graph import Graph, Rename
+from .graph import Graph, Note, Rename
 from .jsonl import Lines, json_line, objects, whole
 from .tasks import (
     KEY,
     Link,
     Mark,
-    Note,
     Task,
     finished,
     make_task,

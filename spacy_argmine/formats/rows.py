@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..annotations import PARAGRAPH_LABELS, STANCE_LABELS
 from ..collection.totals import Totals
+from ..own_labels import THESES
 from ..readers.header import column_key
 from ..record import UNIT_KINDS, Record, choose_units, to_record
 from .topic_columns import document_cells, topic_column, unit_cells, unit_columns
@@ -74,7 +75,7 @@ def document_row(record: Record, units: str | None = None) -> Row:
     """`key_text` is the thesis, or else the most argumentative paragraph."""
     every = units_of(record)
     labels = [unit["label"] for unit in every]
-    key_units = [unit for unit in every if unit["label"] in ("mcl", "thesis")]
+    key_units = [unit for unit in every if unit["label"] in THESES]
     if arguing := [unit for unit in every if unit["label"] == "argumentative"]:
         key_units = key_units or [max(arguing, key=lambda unit: unit["score"] or 0)]
     row = {

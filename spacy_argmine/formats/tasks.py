@@ -1,8 +1,7 @@
-"""What the annotation tools' tasks share: the prediction, offsets, and topics as text."""
+"""What the annotation tools' tasks share: the prediction, and topics as text."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -10,15 +9,23 @@ from zlib import crc32
 from ..annotations import ADUS, TOPIC_LABELS
 from ..record import GRAPH_KINDS, Record, choose_units
 from .corrections import by_offsets
-from .graph import CONTEXT, SECTIONS, Edge, Graph, Node, Rename, key_of, topic_label
+from .graph import (
+    CONTEXT,
+    SECTIONS,
+    Edge,
+    Graph,
+    Node,
+    Note,
+    Rename,
+    key_of,
+    topic_label,
+)
 from .jsonl import checked, json_line, parse
 
 # Tools hand back a task's other keys. This one holds the record, as a string, since
 # they would round its scores and its long numbers.
 KEY = "argmine"
-Note = Callable[[str, str], None]  # takes what and where
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 # Browsers show CRLF as one character, and databases refuse the others.
 _UNSAFE = re.compile("\r(?=\n)|[\0\ud800-\udfff]")
 _TOPIC = "topic:"  # with a stance, the label of a topic's line
@@ -97,20 +104,6 @@ def _topic_lines(record: Record) -> dict[str, str]:
         name: " ".join(_shown(f"[{claims.get(name) or name}]").split())
         for name in record.get("topics", ())
     }
-
-
-class Utf16:
-    """A text's offsets as JavaScript counts them, with an emoji as two."""
-
-    def __init__(self, text: str) -> None:
-        self._points = [match.start() for match in _ASTRAL.finditer(text)]
-        self._units = [at + i for i, at in enumerate(self._points)]
-
-    def from_points(self, offset: int) -> int:
-        return offset + bisect_left(self._points, offset)
-
-    def to_points(self, offset: int) -> int:
-        return offset - bisect_left(self._units, offset)
 
 
 @contextmanager

@@ -1,20 +1,20 @@
 """Training data as a table of texts, each with a topic and its author's stance."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any
 
 from ..readers.header import find_column
 from ..readers.table import Row
 from .cells import remove_guards
-from .graph import OUR_NAMES, Graph, Rename, topic_label
+from .graph import OUR_NAMES, Graph, Note, Rename, topic_label
 
 _NAMES = {
     "text": ("text",),
     "topic": ("topic", "claim", "target"),
     "label": ("label", "stance"),
 }
-_DOC_ID = ("doc_id", "doc id", "id")
+DOC_ID = ("doc_id", "doc id", "id")  # `analyze` calls the document `id`
 
 
 def _columns(names: Sequence[str]) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def is_topic_table(names: Sequence[str], rows: Iterable[Row], rename: Rename) ->
     labels = {rename(_cell(cells, columns["label"])).lower() for _, cells in rows}
     if labels & {"for", "against"}:
         return True
-    return not find_column(names, _DOC_ID) and labels.isdisjoint(OUR_NAMES)
+    return not find_column(names, DOC_ID) and labels.isdisjoint(OUR_NAMES)
 
 
 def is_topic_line(value: dict[str, Any]) -> bool:
@@ -49,11 +49,11 @@ def read(
     file: str,
     *,
     rename: Rename,
-    note: Callable[[str, str], None],
+    note: Note,
 ) -> list[Graph]:
     """A graph for each distinct text, with all the topics that rows give it."""
     columns = _columns(names)
-    id_column, lang_column = find_column(names, _DOC_ID), find_column(names, ["lang"])
+    id_column, lang_column = find_column(names, DOC_ID), find_column(names, ["lang"])
     claim_column = find_column(names, ["claim"])  # beside it, `topic` is a short name
     for name in names:
         if name not in (*columns.values(), id_column, lang_column, claim_column):

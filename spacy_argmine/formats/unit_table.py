@@ -7,18 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..annotations import PARAGRAPHS
+from ..lang import get_profile
 from ..readers.header import find_column
 from ..readers.limits import MAX_DOCUMENT_CHARS
 from ..readers.table import Row, Table, read_sheets
 from . import topic_table
 from .cells import continuation, remove_guards
-from .graph import Edge, Graph, Node, Rename, default_key, join_units, key_of
+from .graph import Edge, Graph, Node, Note, Rename, default_key, join_units, key_of
 from .label_map import without_zero_fraction
 from .sheet_results import OWN_COLUMNS, Results, number
-from .tasks import Note
 
 _REQUIRED = ("doc_id", "text", "label")
-_DOC_ID = ("doc_id", "doc id", "id")  # `analyze` calls the document `id`
 # A workbook's other sheets, by the columns that only they have.
 _DOCUMENTS, _TOPICS = {"id", "key_text", "characters"}, {"topic", "claim", "share_for"}
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
@@ -124,7 +123,7 @@ def _whole_rows(tables: list[Table]) -> list[Row]:
 def _columns(names: list[str]) -> dict[str, str]:
     """The table's name for each field of a row that it has."""
     found = {
-        field: find_column(names, _DOC_ID if field == "doc_id" else [field])
+        field: find_column(names, topic_table.DOC_ID if field == "doc_id" else [field])
         for field in _Row._fields[2:]
     }
     if {*OWN_COLUMNS, "id"} <= set(names):  # a `doc_id` is then a carried column
@@ -216,8 +215,9 @@ def _at_offsets(rows: list[_Row], separator: str) -> tuple[str, list[Node]]:
 def _graph(rows: list[_Row], key: str, file: str, ours: bool) -> Graph:
     separator = "\n" if key == PARAGRAPHS else " "
     if ours:
-        # Between Chinese sentences, only a line break can stand.
-        text, nodes = _at_offsets(rows, "\n" if rows[0].lang == "zh" else separator)
+        # Where no space stands between words, a gap between units is a line break.
+        unspaced = get_profile(rows[0].lang).split_words is not None
+        text, nodes = _at_offsets(rows, "\n" if unspaced else separator)
     else:
         text, nodes = join_units(((r.text, r.label, r.place) for r in rows), separator)
     graph = Graph(rows[0].doc_id, text, nodes, key=key, file=file, gaps_lost=True)

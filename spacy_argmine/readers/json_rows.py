@@ -15,7 +15,7 @@ Parsed = tuple[str, dict[str, Any] | str]
 _NO_OBJECT = 'not a JSON object like {"text": "…"}'
 
 
-def _parse(source: str) -> Any:
+def loads(source: str) -> Any:
     # pandas and Python write NaN for a missing value.
     return json.loads(source, strict=False, parse_constant=lambda _: None)
 
@@ -30,7 +30,7 @@ def _object(line: str) -> dict[str, Any] | str:
     if UNDECODED.search(line):
         return WRONG_ENCODING
     try:
-        value = _parse(line)
+        value = loads(line)
     except RecursionError:
         return TOO_DEEP
     except ValueError as error:
@@ -40,7 +40,7 @@ def _object(line: str) -> dict[str, Any] | str:
 
 def read_json(path: Path, encoding: str | None, notify: Notify) -> Iterator[Parsed]:
     try:
-        value = _parse(decoded(read_whole(path), encoding))
+        value = loads(decoded(read_whole(path), encoding))
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     except json.JSONDecodeError as error:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..annotations import PARAGRAPH_LABELS, STANCE_LABELS
+from ..own_labels import THESES
 from ..record import GRAPH_KINDS, Record, choose_units
-from .outline import THESES, Branch, outline
+from .outline import Branch, outline
 
 LINE = re.compile("[^\n\r\v\f\x85\u2028\u2029]+")
 _OWN_COLOURS = 6  # in base.css

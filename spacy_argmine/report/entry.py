@@ -6,9 +6,10 @@ from typing import Any
 
 from ..annotations import NOT_ARGUING
 from ..collection.trends import carried
+from ..own_labels import THESES
 from ..record import Record
 from .document import LINE, Reading, Unit
-from .outline import THESES, Branch
+from .outline import Branch
 
 _MAX_HEADLINE = 120
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from ..annotations import Relation
+from ..annotations import NOT_ARGUING, Relation
+from ..own_labels import THESES
 
 # Deeper units stay at this level. Each still names the unit that it aims at.
 MAX_DEPTH = 6
-# The package's label for a thesis, and the one that users' own label sets have.
-THESES = ("mcl", "thesis")
 
 
 class Numbered(Protocol):
@@ -51,7 +50,7 @@ def outline(units: Sequence[Numbered], relations: Sequence[Relation]) -> list[Br
     shown = [
         i
         for i in sorted(range(len(units)), key=lambda i: units[i].number)
-        if i in linked or units[i].label not in ("neut", "")
+        if i in linked or units[i].label not in NOT_ARGUING
     ]
     below: dict[int, list[int]] = {}
     for i in shown:

@@ -13,10 +13,10 @@ from spacy.tokens import Doc
 
 from ..about import __version__
 from ..collection.trends import SMALL_GROUP
+from ..own_labels import THESES
 from ..record import UNIT_KINDS, Record, to_record
 from .document import Reading, label_styles
 from .entry import detail, hundredths
-from .outline import THESES
 from .words import Words, percent
 
 # HTML drops or can't encode these. Each gives way to one character, so that the

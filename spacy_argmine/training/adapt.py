@@ -1,11 +1,10 @@
 """Adapting a pipeline to a user's corrections."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -21,45 +20,10 @@ from ..record import Record
 from .account import Report
 from .adapt_data import as_examples, fingerprint, read_corrected
 from .adapt_folder import HISTORY, check_folder, name_for, save
-from .adapt_scores import Comparison, Decisions, compare, decisions
+from .adapt_scores import Outcome, Say, held_out_scores
 
-FOLDS = 4
-# Each fold costs an adaptation, and with so many documents the interval is narrow.
-_ENOUGH_HELD_OUT = 300
 # Each saved topic is asked of every text.
 _MAX_SAVED_TOPICS = 10
-
-Say = Callable[[str], None]
-
-
-class Outcome(NamedTuple):
-    held_out: int  # documents
-    scores: dict[str, Comparison]  # by component
-    changed: dict[str, bool]  # of each component that had labels
-
-    def lines(self) -> Iterator[str]:
-        if self.scores:
-            yield f"On {self.held_out} held-out documents, with 95% intervals:"
-            yield from _table(self.scores)
-        elif self.changed:
-            yield f"Not measured: holding documents out takes {FOLDS} different ones."
-        if same := [name for name, changed in self.changed.items() if not changed]:
-            yield f"Kept as they were, for want of a gain: {', '.join(same)}"
-        verdicts = {comparison.verdict for comparison in self.scores.values()}
-        if verdicts == {"no better"} or not any(self.changed.values()):
-            yield "The result is no better than its base. Correct more documents."
-        elif verdicts and "better" not in verdicts:
-            yield "The result may be no better than its base. Correct more documents."
-
-
-def _table(scores: dict[str, Comparison]) -> Iterator[str]:
-    rows = [["component", "score", "before", "after", "gain", ""]]
-    for name, found in scores.items():
-        levels = ("{:.2f} ({:.2f} to {:.2f})".format(*x) for x in found[1:3])
-        gain = "{:+.2f} ({:+.2f} to {:+.2f})".format(*found.gain)
-        rows.append([name, found.measure, *levels, gain, found.verdict])
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def adapt_files(
@@ -150,7 +114,7 @@ def adapt(
     with ExitStack() as stack:
         for pipe in pipes:
             stack.enter_context(pipe.adapting())
-        held_out, scores = _held_out_scores(nlp, pipes, examples, say)
+        held_out, scores = held_out_scores(nlp, pipes, examples, say)
         say(f"Learning from all {len(examples)} documents")
         changed = {pipe.name: pipe.adapt(examples) for pipe in pipes}
     return Outcome(held_out, scores, changed)
@@ -217,34 +181,3 @@ def _add_topics(nlp: Language, claims: dict[str, str], say: Say) -> None:
         pipe.topics |= new
     else:
         say(f"The {len(new)} topics are too many to save. Give yours with --topic.")
-
-
-def _held_out_scores(
-    nlp: Language, pipes: list[ArgminePipe], examples: Sequence[Example], say: Say
-) -> tuple[int, dict[str, Comparison]]:
-    """Each document is scored by models that have not seen its text."""
-    texts = [example.reference.text for example in examples]
-    order = sorted(set(texts))
-    if len(order) < FOLDS:
-        return 0, {}
-    Random(0).shuffle(order)
-    folds = {text: place % FOLDS for place, text in enumerate(order)}
-    saved = [pipe.to_bytes() for pipe in pipes]
-    held_out: list[Example] = []
-    after: dict[str, Decisions] = {pipe.name: [] for pipe in pipes}
-    for fold in range(FOLDS):
-        train = [eg for eg, text in zip(examples, texts) if folds[text] != fold]
-        test = [eg for eg, text in zip(examples, texts) if folds[text] == fold]
-        say(f"Learning from {len(train)} documents, with {len(test)} held out")
-        for pipe in pipes:
-            pipe.adapt(train)
-        for name, found in decisions(nlp, pipes, test).items():
-            after[name] += found
-        for pipe, weights in zip(pipes, saved):
-            pipe.from_bytes(weights)
-        held_out += test
-        if len(held_out) >= _ENOUGH_HELD_OUT:
-            break
-    before = decisions(nlp, pipes, held_out)
-    scores = {p.name: compare(p, before[p.name], after[p.name]) for p in pipes}
-    return len(held_out), {name: found for name, found in scores.items() if found}

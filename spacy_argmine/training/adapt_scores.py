@@ -1,7 +1,8 @@
 """Scores before and after adapting, with intervals from resampled documents."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
 from typing import NamedTuple
 
 import numpy
@@ -20,8 +21,12 @@ from ..pipeline.topic_training import gold_claims
 from ..pipeline.units import gold_spans, make_spans, offsets
 from ..topic_annotations import unit_stances
 
+FOLDS = 4
+# Each fold costs an adaptation, and with so many documents the interval is narrow.
+_ENOUGH_HELD_OUT = 300
 _RESAMPLES = 1000
 
+Say = Callable[[str], None]
 # Each document's decisions, as the right and the given answer. Empty stands for none.
 Decisions = list[list[tuple[str, str]]]
 
@@ -43,6 +48,78 @@ class Comparison(NamedTuple):
         if round(self.gain.value, 2) <= 0:
             return "no better"
         return "better" if self.gain.low > 0 else "may be chance"
+
+
+class Outcome(NamedTuple):
+    held_out: int  # documents
+    scores: dict[str, Comparison]  # by component
+    changed: dict[str, bool]  # of each component that had labels
+
+    def lines(self) -> Iterator[str]:
+        if self.scores:
+            yield f"On {self.held_out} held-out documents, with 95% intervals:"
+            yield from _table(self.scores)
+        elif self.changed:
+            yield f"Not measured: holding documents out takes {FOLDS} different ones."
+        if same := [name for name, changed in self.changed.items() if not changed]:
+            yield f"Kept as they were, for want of a gain: {', '.join(same)}"
+        verdicts = {comparison.verdict for comparison in self.scores.values()}
+        if verdicts == {"no better"} or not any(self.changed.values()):
+            yield "The result is no better than its base. Correct more documents."
+        elif verdicts and "better" not in verdicts:
+            yield "The result may be no better than its base. Correct more documents."
+
+
+def _table(scores: dict[str, Comparison]) -> Iterator[str]:
+    rows = [["component", "score", "before", "after", "gain", ""]]
+    for name, found in scores.items():
+        levels = ("{:.2f} ({:.2f} to {:.2f})".format(*x) for x in found[1:3])
+        gain = "{:+.2f} ({:+.2f} to {:+.2f})".format(*found.gain)
+        rows.append([name, found.measure, *levels, gain, found.verdict])
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def held_out_scores(
+    nlp: Language, pipes: list[ArgminePipe], examples: Sequence[Example], say: Say
+) -> tuple[int, dict[str, Comparison]]:
+    """Each document is scored by models that have not seen its text."""
+    texts = [example.reference.text for example in examples]
+    order = sorted(set(texts))
+    if len(order) < FOLDS:
+        return 0, {}
+    Random(0).shuffle(order)
+    folds = {text: place % FOLDS for place, text in enumerate(order)}
+    held_out: list[Example] = []
+    after: dict[str, Decisions] = {pipe.name: [] for pipe in pipes}
+    for fold in range(FOLDS):
+        train = [eg for eg, text in zip(examples, texts) if folds[text] != fold]
+        test = [eg for eg, text in zip(examples, texts) if folds[text] == fold]
+        say(f"Learning from {len(train)} documents, with {len(test)} held out")
+        for name, found in trial(nlp, pipes, train, test).items():
+            after[name] += found
+        held_out += test
+        if len(held_out) >= _ENOUGH_HELD_OUT:
+            break
+    before = decisions(nlp, pipes, held_out)
+    scores = {p.name: compare(p, before[p.name], after[p.name]) for p in pipes}
+    return len(held_out), {name: found for name, found in scores.items() if found}
+
+
+def trial(
+    nlp: Language,
+    pipes: Sequence[ArgminePipe],
+    train: Sequence[Example],
+    test: Sequence[Example],
+) -> dict[str, Decisions]:
+    """What the components decide once adapted. They are then put back as they were."""
+    saved = [pipe.to_bytes() for pipe in pipes]
+    for pipe in pipes:
+        pipe.adapt(train)
+    found = decisions(nlp, pipes, test)
+    for pipe, weights in zip(pipes, saved):
+        pipe.from_bytes(weights)
+    return found
 
 
 def decisions(

@@ -24,9 +24,8 @@ from ..formats import (
     unit_table,
 )
 from ..formats.corrections import drop_stale_relations
-from ..formats.graph import Graph
+from ..formats.graph import Graph, Note
 from ..formats.label_map import LabelMap
-from ..formats.tasks import Note
 from ..readers.files import cause_of
 from ..readers.limits import PASSED_OVER
 from ..readers.plain import UNDECODED, text_lines

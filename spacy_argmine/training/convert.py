@@ -10,16 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ..annotations import ADUS, PARAGRAPHS
-from ..formats.graph import (
-    CONTEXT,
-    Graph,
-    Node,
-    annotate,
-    annotate_stances,
-    default_key,
-    key_of,
-    tokenize,
-)
+from ..formats.graph import CONTEXT, Graph, Node, default_key, key_of
+from ..formats.spacy_doc import annotate, annotate_stances, tokenize
 from ..lang import get_profile
 from ..text.normalize import Bounds, NormalText
 from ..text.segment import paragraphs

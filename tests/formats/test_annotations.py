@@ -13,7 +13,8 @@ from spacy.tokens import Doc, DocBin, Span
 
 import spacy_argmine
 from spacy_argmine import to_records
-from spacy_argmine.formats.graph import from_record, to_doc
+from spacy_argmine.formats.graph import from_record
+from spacy_argmine.formats.spacy_doc import to_doc
 from spacy_argmine.record import to_record
 
 LINKS = [(2, "sup", 1), (3, "exa", 2), (4, "reb", 1), (5, "und", 4)]

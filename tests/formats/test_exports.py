@@ -19,7 +19,8 @@ from lxml import etree
 
 import spacy_argmine
 from spacy_argmine.formats.exports import EXPORTS, export
-from spacy_argmine.formats.graph import from_record, to_doc
+from spacy_argmine.formats.graph import from_record
+from spacy_argmine.formats.spacy_doc import to_doc
 from spacy_argmine.record import to_record
 
 RECORDS = [ESSAY, *map(random_record, range(30))]

@@ -5,7 +5,8 @@ from llm.stub import completion
 
 from scripts.evaluate.llm import compare, sample, topic_scores
 from scripts.topics.evaluate import Row
-from spacy_argmine.formats.graph import Edge, Graph, Node, to_doc
+from spacy_argmine.formats.graph import Edge, Graph, Node
+from spacy_argmine.formats.spacy_doc import to_doc
 
 
 def gold(nlp, text, *labels):

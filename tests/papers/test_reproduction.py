@@ -11,7 +11,8 @@ from scripts.reproduce import chow as reproduce_chow
 from scripts.reproduce import fishcheva as reproduce_fishcheva
 from scripts.reproduce import page as reproduce_page
 from scripts.reproduce.checkpoints import Checkpoints
-from spacy_argmine.formats.graph import Graph, Node, to_doc
+from spacy_argmine.formats.graph import Graph, Node
+from spacy_argmine.formats.spacy_doc import to_doc
 
 ROOT = Path(__file__).parents[2]
 
