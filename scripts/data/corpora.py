@@ -16,25 +16,12 @@ from zipfile import ZipFile
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from scripts.data.written_texts import own_texts
 from spacy_argmine.annotations import PARAGRAPHS
 from spacy_argmine.formats import arggraph, lcmc
 from spacy_argmine.formats.graph import Graph, Node
 from spacy_argmine.formats.spacy_doc import to_doc
 from spacy_argmine.formats.xml import parse_xml
 from spacy_argmine.text.normalize import Bounds
-
-__all__ = [
-    "argmicro",
-    "folds",
-    "lcmc_category",
-    "lcmc_fold",
-    "lcmc_paragraphs",
-    "native",
-    "native_clauses",
-    "own_texts",
-    "persessays",
-]
 
 CORPORA = Path("assets/corpora")
 LABELS = Path("assets/labels")
@@ -91,14 +78,6 @@ def native(nlp: Language, split: str, folder: Path = CORPORA) -> list[Doc]:
         attrs = {"kind": row["kind"], "segmented": False}
         docs.append(to_doc(Graph(row["doc"], text, nodes, attrs=attrs), nlp))
     return docs
-
-
-def native_clauses(nlp: Language, folder: Path = CORPORA) -> list[Doc]:
-    """The train documents of `native`, with their RST segments as unlabelled units."""
-    return [
-        to_doc(Graph(row["doc"], text, [Node(*bounds, "") for bounds in clauses]), nlp)
-        for row, text, clauses in _native_texts("train", folder)
-    ]
 
 
 def native_segments(
@@ -194,8 +173,12 @@ def _labels(name: str) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
+def checksum(text: str) -> str:
+    return md5(text.encode(), usedforsecurity=False).hexdigest()[:8]
+
+
 def check_md5(text: str, row: dict[str, Any], what: str) -> None:
-    if md5(text.encode(), usedforsecurity=False).hexdigest()[:8] != row["md5"]:
+    if checksum(text) != row["md5"]:
         raise ValueError(
             f"{what} is not the text that was labelled. "
             "Fetch the corpus again with `spacy project assets`."

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy
 import srsly
 
+from scripts.data.corpora import CORPORA
 from spacy_argmine.models.neural.sentence_vectors import sentence_vectors
 
-CORPORA = Path("assets/corpora")
 WRITTEN = Path("assets/key_points")
 VECTORS = Path("corpus/sentence_vectors")
 

@@ -20,12 +20,12 @@ A unit that is not named is neut.
 import re
 import sys
 from collections.abc import Iterator
-from hashlib import md5
 from pathlib import Path
 from typing import Any
 
 import srsly
 
+from scripts.data.corpora import checksum
 from spacy_argmine.formats.graph import Edge, Graph, Node
 from spacy_argmine.lang import get_profile
 from spacy_argmine.text.normalize import Bounds, NormalText
@@ -33,10 +33,6 @@ from spacy_argmine.text.segment import paragraphs, strip
 
 _CUT = re.compile(r"(\d+) *\| *(.+)")
 _KINDS = ("opinion", "report", "skip")
-
-
-def checksum(text: str) -> str:
-    return md5(text.encode(), usedforsecurity=False).hexdigest()[:8]
 
 
 def sheet(lang: str, number: int, text: str) -> Iterator[str]:

@@ -7,7 +7,6 @@ have a paragraph a line, after `+ ` if it argues and after `- ` if not.
 """
 
 import re
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,8 +29,8 @@ _PARAGRAPH_LABELS = {"+ ": "argumentative", "- ": "non_argumentative"}
 Lines = list[tuple[str, str]]  # each line's place and text
 
 
-def own_texts(nlp: Language, strict: bool = True, folder: Path = OWN) -> list[Doc]:
-    """The texts in `nlp`'s language. Unless `strict`, faulty ones only warn."""
+def own_texts(nlp: Language, folder: Path = OWN) -> list[Doc]:
+    """The texts in `nlp`'s language."""
     paths = sorted(Path(folder, str(nlp.lang)).glob("*.txt"))
     if not paths:
         raise FileNotFoundError(f"No texts in {Path(folder, str(nlp.lang))}.")
@@ -45,12 +44,7 @@ def own_texts(nlp: Language, strict: bool = True, folder: Path = OWN) -> list[Do
                 f"{path.stem}_{number}", "", [], file=str(path), lang=nlp.lang
             )
             blank.attrs = {"genre": genre, "source": source}
-            try:
-                docs += [to_doc(graph, nlp) for graph in read(blank, lines)]
-            except ValueError as error:
-                if strict:
-                    raise
-                warnings.warn(f"Left out: {error}", stacklevel=2)
+            docs += [to_doc(graph, nlp) for graph in read(blank, lines)]
     return docs
 
 

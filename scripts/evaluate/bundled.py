@@ -17,11 +17,17 @@ from scripts.evaluate.protocols import (
     summarize,
     write_metrics,
 )
-from scripts.evaluate.real_text import document_scores, share, target_scores, units
+from scripts.evaluate.real_text import (
+    beside_majority,
+    document_scores,
+    share,
+    target_scores,
+    units,
+)
 from scripts.train.bundle import CLASSIFIER
 from spacy_argmine.annotations import PARAGRAPHS
 from spacy_argmine.pipeline.defaults import GRADES, load
-from spacy_argmine.pipeline.scoring import align_units, macro_f, overlapping_labels
+from spacy_argmine.pipeline.scoring import align_units, overlapping_labels
 
 
 def paragraph_scores(examples: Sequence[Example]) -> dict[str, float]:
@@ -37,20 +43,18 @@ def paragraph_scores(examples: Sequence[Example]) -> dict[str, float]:
             argues = paragraph.label_ == "argumentative"
             # A paragraph of examples has pro units and doesn't argue: that is no clash.
             contradictions.append(labels <= {"neut"} if argues else "mcl" in labels)
-    commonest = max({gold for gold, _ in pairs}, key=[g for g, _ in pairs].count)
-    return {
-        "macro_f": round(macro_f(pairs), 4),
-        "majority_baseline": round(macro_f((gold, commonest) for gold, _ in pairs), 4),
-        "contradicted": share(contradictions),
-    }
+    return beside_majority(pairs) | {"contradicted": share(contradictions)}
+
+
+def all_scores(examples: Sequence[Example], nlp: Language) -> dict[str, Any]:
+    scores = document_scores(examples) | {"linker": target_scores(examples, nlp)}
+    if PARAGRAPHS in examples[0].reference.spans:
+        scores["paragraphs"] = paragraph_scores(examples)
+    return scores
 
 
 def held_out_scores(nlp: Language, docs: list[Doc]) -> dict[str, Any]:
-    examples = annotate(nlp, docs, gold_units=False)
-    scores = document_scores(examples) | {"linker": target_scores(examples, nlp)}
-    if PARAGRAPHS in docs[0].spans:
-        scores["paragraphs"] = paragraph_scores(examples)
-    return scores
+    return all_scores(annotate(nlp, docs, gold_units=False), nlp)
 
 
 def russian_scores(nlp: Language) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import spacy
 
 from scripts.data import corpora
+from scripts.data.written_texts import own_texts
 from scripts.evaluate.protocols import (
     Outcome,
     blank_pipeline,
@@ -20,7 +21,7 @@ def main() -> None:
     reader = spacy.blank("zh")
     # The further labels are for other categories than B, so they add no test unit.
     lcmc = corpora.lcmc_paragraphs(reader) + corpora.lcmc_paragraphs(reader, extra=True)
-    own = [doc for doc in corpora.own_texts(reader) if PARAGRAPHS in doc.spans]
+    own = [doc for doc in own_texts(reader) if PARAGRAPHS in doc.spans]
     results: list[Outcome] = []
     for number, fold in enumerate(editorial_folds(lcmc)):
         results += outcomes(fit(nlp, fold.train + own), fold.test, number)

@@ -21,11 +21,11 @@ from spacy.training import Example
 
 from scripts.data.corpora import CORPORA
 from scripts.data.real_texts import real_texts
-from scripts.evaluate.bundled import paragraph_scores
+from scripts.evaluate.bundled import all_scores
 from scripts.evaluate.protocols import annotate
-from scripts.evaluate.real_text import document_scores, target_scores, units
+from scripts.evaluate.real_text import units
 from scripts.topics.evaluate import Row, f_score, held_out_rows, three_labels
-from spacy_argmine.annotations import ADUS, PARAGRAPHS
+from spacy_argmine.annotations import ADUS
 from spacy_argmine.cli.options import LlmModel, LlmOption, LlmUrl
 from spacy_argmine.errors import ReplyError
 from spacy_argmine.models.lexical.features.links import Argument
@@ -73,10 +73,8 @@ def _answered(nlp: Language, docs: list[Doc]) -> tuple[list[Example], list[str]]
 
 
 def _scores(examples: Sequence[Example], nlp: Language) -> dict[str, Any]:
-    scores = document_scores(examples) | {"linker": target_scores(examples, nlp)}
+    scores = all_scores(examples, nlp)
     del scores["thesis"]["among_three"]  # scores of 0 and 1 rank no runners-up
-    if PARAGRAPHS in examples[0].reference.spans:
-        scores["paragraphs"] = paragraph_scores(examples)
     return scores
 
 

@@ -27,6 +27,15 @@ def share(flags: Any) -> float:
     return round(fmean(flags), 4)
 
 
+def beside_majority(pairs: Sequence[tuple[str, str]]) -> dict[str, float]:
+    """Macro-F1 of gold and predicted labels, and of always giving the commonest."""
+    majority = Counter(gold for gold, _ in pairs).most_common(1)[0][0]
+    return {
+        "macro_f": round(macro_f(pairs), 4),
+        "majority_baseline": round(macro_f((gold, majority) for gold, _ in pairs), 4),
+    }
+
+
 def thesis_scores(examples: Sequence[Example]) -> dict[str, Any]:
     """In texts that have a thesis: whether our top-scored units state it."""
     examples = [eg for eg in examples if eg.reference._.major_claims]
@@ -59,10 +68,8 @@ def label_scores(examples: Sequence[Example]) -> dict[str, Any]:
         )
         if unit.label_
     ]
-    majority = Counter(gold for gold, _ in pairs).most_common(1)[0][0]
     return {
-        "macro_f": round(macro_f(pairs), 4),
-        "majority_baseline": round(macro_f((gold, majority) for gold, _ in pairs), 4),
+        **beside_majority(pairs),
         "per_label": {
             k: round(v.fscore, 4) for k, v in per_label_scores(pairs).items()
         },

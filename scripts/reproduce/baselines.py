@@ -12,6 +12,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed, minibatch
 
 from scripts.data import corpora
+from scripts.data.written_texts import own_texts
 from scripts.evaluate.protocols import (
     Fold,
     Outcome,
@@ -48,7 +49,7 @@ def chinese_folds(all_texts: bool = False) -> list[Fold]:
     docs, own = corpora.lcmc_paragraphs(nlp), []
     if all_texts:
         docs += corpora.lcmc_paragraphs(nlp, extra=True)
-        own = corpora.own_texts(nlp)
+        own = own_texts(nlp)
     labelled = [doc for doc in docs if doc.spans[key_of(doc)][0].label]
     return [Fold(fold.train + own, fold.test) for fold in editorial_folds(labelled)]
 

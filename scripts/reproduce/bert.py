@@ -32,10 +32,10 @@ from scripts.reproduce.fishcheva import (
     target_units,
 )
 from spacy_argmine.annotations import ADUS
+from spacy_argmine.models.neural.encoder import DEFAULT_ENCODER
 from spacy_argmine.models.papers.single_units import unit_doc
 from spacy_argmine.pipeline.scoring import macro_f
 
-SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SAVED = Path("training/transformers")
 TRAINING_SETS = ("argmicro", "persessays", "argmicro+persessays")
 
@@ -178,7 +178,7 @@ def cross_validate(
 
 
 def main(
-    encoder: str = SMALL_ENCODER,
+    encoder: str = DEFAULT_ENCODER,
     layers: Annotated[int, typer.Option(help="Top layers that learn; -1: all.")] = 1,
     seeds: Annotated[int, typer.Option(min=1)] = 1,
     rate: Annotated[float, typer.Option(help="Used without --grid.")] = 1e-4,

@@ -10,8 +10,8 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from scripts.data import corpora
 from scripts.data.real_texts import real_texts
+from scripts.data.written_texts import own_texts
 from spacy_argmine.annotations import PARAGRAPH_LABELS, PARAGRAPHS
 from spacy_argmine.formats.lcmc import Paragraph
 from spacy_argmine.lang import get_profile
@@ -47,7 +47,7 @@ def labelled_paragraphs() -> dict[str, list[Doc]]:
     """Those that the paragraph scorer learns from, in jieba's words, by their label."""
     nlp = spacy.blank("zh")
     found: dict[str, list[Doc]] = {label: [] for label in PARAGRAPH_LABELS}
-    for doc in real_texts(nlp, "train") + corpora.own_texts(nlp):
+    for doc in real_texts(nlp, "train") + own_texts(nlp):
         # A few from each text, or the top of the table would be single texts' topics.
         for span in list(doc.spans.get(PARAGRAPHS, ()))[:PARAGRAPHS_OF_A_TEXT]:
             words, tags = map(list, zip(*rjieba.tag(NormalText(span.text).cased)))

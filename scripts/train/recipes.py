@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from scripts.data import corpora
 from scripts.data.real_texts import real_texts
+from scripts.data.written_texts import own_texts
 from scripts.evaluate.protocols import annotate, attrs_of, blank_pipeline, fit
 from spacy_argmine.annotations import ADUS, PARAGRAPHS
 from spacy_argmine.pipeline.scoring import align_units, overlapping_labels
@@ -116,7 +117,7 @@ def training_docs(nlp: Language, commercial: bool = False) -> list[Doc]:
     real = real_texts(nlp, "train")
     if nlp.lang == "ru" and not commercial:
         real += corpora.native(nlp, "train")
-    own = corpora.own_texts(nlp)
+    own = own_texts(nlp)
     for doc in own:
         attrs_of(doc)["weight"] = OWN_WEIGHT[str(nlp.lang)]
         if nlp.lang == "zh" and PARAGRAPHS not in doc.spans:
@@ -135,5 +136,5 @@ def training_docs(nlp: Language, commercial: bool = False) -> list[Doc]:
 
 def short_opinions(nlp: Language) -> list[Doc]:
     """The project's own opinions that are about as long as a microtext."""
-    docs = corpora.own_texts(nlp)
+    docs = own_texts(nlp)
     return [doc for doc in docs if attrs_of(doc)["source"] == "opinions"]

@@ -19,7 +19,7 @@ from core.results import OPINIONS, pipeline
 from core.test_training import chinese_corpus, russian_corpus
 from spacy.tokens import DocBin
 
-from scripts.data import corpora
+from scripts.data.written_texts import own_texts
 from scripts.evaluate.protocols import as_examples, attrs_of, fit
 from spacy_argmine import load
 from spacy_argmine.errors import FORMAT_VERSION
@@ -32,7 +32,7 @@ FOLDER = ROOT / "tests" / "compat" / f"v{FORMAT_VERSION}"
 def default_pipelines():
     """With enough text that each model has all its parts."""
     for lang in default_languages():
-        docs = corpora.own_texts(spacy.blank(lang), folder=ROOT / "assets" / "own")
+        docs = own_texts(spacy.blank(lang), folder=ROOT / "assets" / "own")
         kinds = "opinions", "reports", "remarks" if lang == "zh" else ""
         docs = [doc for doc in docs if attrs_of(doc)["source"] in kinds][::8]
         if lang == "zh":

@@ -145,5 +145,3 @@ def test_faults_in_own_texts(write, blank, tmp_path):
     write({"ru/opinions_01.txt": OWN + OWN.replace("reb", "sup")})
     with pytest.raises(ValueError, match="line 10: 'sup' to mcl can't come from opp"):
         own.own_texts(blank("ru"), folder=tmp_path)
-    with pytest.warns(UserWarning, match="Left out"):
-        assert len(own.own_texts(blank("ru"), strict=False, folder=tmp_path)) == 1
