@@ -24,7 +24,8 @@ def json_line(value: Any) -> str:
     line = json.dumps(value, ensure_ascii=False)
     # JSON allows these raw, but some readers end a line at them.
     for char in "\x85\u2028\u2029":
-        line = line.replace(char, f"\\u{ord(char):04x}")
+        if char in line:
+            line = line.replace(char, f"\\u{ord(char):04x}")
     return line
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ..text.characters import HAN
 
@@ -11,6 +12,7 @@ _LONGEST_NAME = 80
 _NUMERIC = re.compile(r"[\d .,:/-]+")
 
 
+@lru_cache(maxsize=2**10)
 def column_key(name: str) -> str:
     """A column's name without the differences of case and spacing."""
     return " ".join(name.split()).casefold()

@@ -13,11 +13,8 @@ from .telegram import is_export, messages
 # A row's place, and its values or what is wrong with it.
 Parsed = tuple[str, dict[str, Any] | str]
 _NO_OBJECT = 'not a JSON object like {"text": "…"}'
-
-
-def loads(source: str) -> Any:
-    # pandas and Python write NaN for a missing value.
-    return json.loads(source, strict=False, parse_constant=lambda _: None)
+# pandas and Python write NaN for a missing value.
+loads = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
 
 
 def read_jsonl(path: Path, encoding: str | None) -> Iterator[Parsed]:
