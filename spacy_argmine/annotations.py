@@ -7,7 +7,7 @@ the units' offsets. That survives a default DocBin, which `._` values do not.
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import partial
 from typing import Any, TypedDict
 
@@ -16,10 +16,12 @@ from spacy.tokens import Doc, Span, SpanGroup
 from .errors import FORMAT_VERSION, check_format_version
 from .own_labels import can_be_label, likely_meant
 from .span_groups import (
+    Attrs,
     is_stamped,
     realign,
     remember,
     row_columns,
+    spans_of,
     stamp,
     whole_groups,
     without_orphans,
@@ -60,21 +62,19 @@ def store(
     """Put spans under `key`, with one value per span in each column."""
     groups = whole_groups(doc)
     stamp(doc, spans, key)
-    offsets = [(span.start_char, span.end_char) for span in spans]
-    order = sorted(range(len(spans)), key=offsets.__getitem__)
-    attrs = {
-        "format_version": FORMAT_VERSION,
-        "kind": kind,
-        **{name: [values[i] for i in order] for name, values in columns.items()},
-        **row_columns(list(spans), order),
-    }
-    previous = dict(groups[key].attrs) if key in groups else {}
-    previous.pop("relations", None)
-    if "topics" in previous and any(
-        list(previous.get(end, ())) != attrs[end] for end in ("starts", "ends")
-    ):
-        del previous["topics"]  # they were about other units
-    doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=previous | attrs)
+    rows = row_columns(spans)
+    if (order := rows["order"]) != sorted(order):
+        columns = {name: [column[i] for i in order] for name, column in columns.items()}
+    attrs = {"format_version": FORMAT_VERSION, "kind": kind, **columns, **rows}
+    if key in groups:
+        previous = dict(groups[key].attrs)
+        previous.pop("relations", None)
+        if "topics" in previous and any(
+            list(previous.get(end, ())) != attrs[end] for end in ("starts", "ends")
+        ):
+            del previous["topics"]  # they were about other units
+        attrs = previous | attrs
+    groups[key] = SpanGroup(doc, name=key, spans=spans, attrs=attrs)
     remember(doc, key)
 
 
@@ -87,36 +87,50 @@ def store_relations(doc: Doc, key: str, relations: list[Relation]) -> None:
 def find_group(doc: Doc, kind: str) -> SpanGroup | None:
     """The group under the default key, or else the first one of that kind."""
     groups = _groups_of_kind(doc, kind)
-    return doc.spans[kind] if kind in doc.spans else next(iter(groups), None)
+    return doc.spans.data.get(kind, groups[0] if groups else None)
 
 
-def stored_value(span: Span, kind: str, column: str) -> Any:
+def stored_value(kind: str, column: str, span: Span) -> Any:
     """What a component stored for this span, or None."""
     found = None
-    for group in _groups_of_kind(span.doc, kind):
-        wanted = column in group.attrs and (found is None or group.name == span.id_)
-        if wanted and (row := _row(group, span)) is not None:
-            found = group.attrs[column], row
+    for group in whole_groups(span.doc).values():
+        if (attrs := group.attrs).get("kind") != kind:
+            continue
+        if attrs.get("format_version") != FORMAT_VERSION:
+            _check_version(group)
+        wanted = column in attrs and (found is None or group.name == span.id_)
+        if wanted and (row := _row(attrs, span)) is not None:
+            found = attrs[column], row
     if found is None:
         check_not_lost(span.doc, kind)
         return None
-    values, row = found
-    # A copy, so that changing the result doesn't change the Doc.
-    return copy(values[row])
+    return _copied(found[0][found[1]])
+
+
+def stored_columns(group: SpanGroup, spans: list[Span], *names: str) -> list[list[Any]]:
+    """What a component stored for each of the group's spans, or None."""
+    attrs = group.attrs
+    rows = [_row(attrs, span) for span in spans]
+    return [
+        [None if row is None or not values else _copied(values[row]) for row in rows]
+        for values in map(attrs.get, names)
+    ]
 
 
 def stored_column(group: SpanGroup, column: str) -> list[Any]:
-    """What a component stored for each span of the group, or None."""
-    values = group.attrs.get(column)
-    rows = (_row(group, span) if values else None for span in group)
-    return [None if row is None or not values else copy(values[row]) for row in rows]
+    return stored_columns(group, spans_of(group), column)[0]
 
 
-def _row(group: SpanGroup, span: Span) -> int | None:
-    starts, ends = group.attrs.get("starts", ()), group.attrs.get("ends", ())
-    row = bisect_left(starts, span.start_char)
-    if row < len(starts) and starts[row] == span.start_char:
-        return row if ends[row] == span.end_char else None
+def _copied(value: Any) -> Any:
+    """So that changing a result doesn't change the Doc."""
+    return value.copy() if isinstance(value, (dict, list)) else value
+
+
+def _row(attrs: Attrs, span: Span) -> int | None:
+    starts, start = attrs.get("starts", ()), span.start_char
+    row = bisect_left(starts, start)
+    if row < len(starts) and starts[row] == start:
+        return row if attrs["ends"][row] == span.end_char else None
     return None
 
 
@@ -126,10 +140,9 @@ def _offsets(span: Span) -> tuple[int, int]:
 
 def check_not_lost(doc: Doc, kind: str) -> None:
     """Refuse to answer from spans that were parted from their results."""
-    has_results = bool(_groups_of_kind(doc, kind))
-    for key, group in doc.spans.data.items():
+    for key, group in whole_groups(doc).items():
         # Beside whole results, a group under another key is the user's selection.
-        if "kind" in group.attrs or (has_results and key != kind):
+        if "kind" in group.attrs or (key != kind and _groups_of_kind(doc, kind)):
             continue
         if is_stamped(key, group) and _kind_of(key, group[0].label_) == kind:
             raise ValueError(
@@ -149,23 +162,28 @@ def _kind_of(key: str, label: str) -> str:
     return PARAGRAPHS if label in PARAGRAPH_LABELS else MARKERS
 
 
-def _checked(group: SpanGroup) -> SpanGroup:
+def _check_version(group: SpanGroup) -> None:
     version = group.attrs.get("format_version", FORMAT_VERSION)
-    if version != FORMAT_VERSION and "kind" in group.attrs:
-        check_format_version(version, f"The span group '{group.name}'")
-    return group
+    check_format_version(version, f"The span group '{group.name}'")
 
 
 def _groups_of_kind(doc: Doc, kind: str) -> list[SpanGroup]:
-    groups = whole_groups(doc).values()
-    return [_checked(group) for group in groups if group.attrs.get("kind") == kind]
+    found = []
+    for group in whole_groups(doc).values():
+        if group.attrs.get("kind") == kind:
+            if group.attrs.get("format_version") != FORMAT_VERSION:
+                _check_version(group)
+            found.append(group)
+    return found
 
 
 def arguing_share(units: Iterable[tuple[int, str]]) -> float:
     """Of the text of units, each given by its length and its label."""
-    units = list(units)
-    arguing = sum(length for length, label in units if label not in NOT_ARGUING)
-    return arguing / sum(length for length, _ in units) if arguing else 0.0
+    arguing = total = 0
+    for length, label in units:
+        total += length
+        arguing += 0 if label in NOT_ARGUING else length
+    return arguing / total if arguing else 0.0
 
 
 def get_argumentativeness(doc: Doc) -> float | None:
@@ -174,7 +192,9 @@ def get_argumentativeness(doc: Doc) -> float | None:
         if group is not None and (
             "kind" in group.attrs or any(unit.label for unit in group)
         ):
-            return arguing_share((u.end_char - u.start_char, u.label_) for u in group)
+            return arguing_share(
+                [(u.end_char - u.start_char, u.label_) for u in spans_of(group)]
+            )
     return None
 
 
@@ -185,7 +205,7 @@ def get_stance(span: Span) -> str | None:
     # A label of the user's own is a stance where a unit has it.
     for key, group in whole_groups(span.doc).items() if label else ():
         if group.attrs.get("kind", key) == ADUS:
-            row, labels = _row(group, span), group.attrs.get("labels")
+            row, labels = _row(group.attrs, span), group.attrs.get("labels")
             if row is not None and labels and labels[row] == label:
                 return label
             if any(_offsets(u) == _offsets(span) and u.label_ == label for u in group):
@@ -218,7 +238,7 @@ def set_stance(span: Span, label: str) -> None:
         return
     unit.label_ = label
     group[index] = unit  # type: ignore[index]  # spaCy's stub lacks it
-    if (row := _row(group, unit)) is not None:
+    if (row := _row(group.attrs, unit)) is not None:
         fresh: dict[str, Any] = {"labels": label, "scores": None, "evidence": []}
         for column in fresh.keys() & group.attrs.keys():
             # A new list, since Docs that were made from this one may share the old.
@@ -286,7 +306,7 @@ def get_major_claims(doc: Doc) -> list[Span]:
 
 
 def get_relations(doc: Doc) -> list[Relation]:
-    for group in (find_group(doc, ADUS), *doc.spans.values()):
+    for group in (find_group(doc, ADUS), *doc.spans.data.values()):
         if group is not None and "relations" in group.attrs:
             return [relation.copy() for relation in group.attrs["relations"]]
     check_not_lost(doc, ADUS)
@@ -327,7 +347,7 @@ def register_extensions() -> None:
         "stance_evidence": (ADUS, "evidence"),
     }
     for name, (kind, column) in stored.items():
-        getter = partial(stored_value, kind=kind, column=column)
+        getter = partial(stored_value, kind, column)
         Span.set_extension(name, getter=getter, force=True)
     Span.set_extension("stance", getter=get_stance, setter=set_stance, force=True)
     Doc.set_extension("marker_counts", getter=get_marker_counts, force=True)

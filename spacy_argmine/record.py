@@ -11,9 +11,12 @@ from .annotations import (
     TOPICS,
     check_not_lost,
     find_group,
-    stored_column,
+    get_argumentativeness,
+    get_relations,
+    stored_columns,
 )
 from .errors import FORMAT_VERSION
+from .span_groups import spans_of
 from .topic_annotations import unit_stances
 
 Record = dict[str, Any]
@@ -51,24 +54,25 @@ def to_record(
         "model": model,
         "meta": meta or {},
         "text": doc.text if text is None else text,
-        "argumentativeness": doc._.argumentativeness,
+        "argumentativeness": get_argumentativeness(doc),
     }
+    groups = {}
     for key, (kind, fields) in _SECTIONS.items():
         check_not_lost(doc, kind)
-        group = find_group(doc, kind)
+        group = groups[key] = find_group(doc, kind)
         if group is not None:
             if evidence and kind != MARKERS:
                 fields = {**fields, "evidence": "evidence"}
             record[key] = _rows(group, fields)
     if "adus" in record:
-        record["relations"] = doc._.arg_relations
+        record["relations"] = get_relations(doc)
     check_not_lost(doc, TOPICS)
     if TOPICS in doc.spans:
         record["topics"] = doc._.topic_stance
         record["topic_claims"] = doc._.topic_claims
         if evidence:
             record["topic_evidence"] = doc._.topic_evidence
-    if (adus := find_group(doc, ADUS)) is not None and "topics" in adus.attrs:
+    if (adus := groups["adus"]) is not None and "topics" in adus.attrs:
         for row, stances in zip(record["adus"], unit_stances(adus)):
             row["topics"] = stances
     return record
@@ -92,10 +96,11 @@ def choose_units(
 
 
 def _rows(group: SpanGroup, fields: dict[str, str]) -> list[dict[str, Any]]:
+    spans = spans_of(group)
     rows = [
-        {"start": s.start_char, "end": s.end_char, "label": s.label_} for s in group
+        {"start": s.start_char, "end": s.end_char, "label": s.label_} for s in spans
     ]
-    for name, column in fields.items():
-        for row, value in zip(rows, stored_column(group, column)):
+    for name, values in zip(fields, stored_columns(group, spans, *fields.values())):
+        for row, value in zip(rows, values):
             row[name] = value
     return rows

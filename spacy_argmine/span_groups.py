@@ -8,7 +8,8 @@ where they can be, and otherwise the spans' stamp shows that results were lost.
 
 import struct
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import lt
 from typing import Any
 
 import srsly
@@ -33,7 +34,7 @@ class _Groups(dict[str, SpanGroup]):
 
     def __init__(self, doc: Doc) -> None:
         super().__init__(doc.spans.data)
-        self._doc, self._tokens = weakref.ref(doc), -1
+        self._doc, self.tokens = weakref.ref(doc), -1
 
     def __getitem__(self, key: str) -> SpanGroup:
         self.follow_tokens()
@@ -41,8 +42,8 @@ class _Groups(dict[str, SpanGroup]):
 
     def follow_tokens(self) -> None:
         doc = self._doc()
-        if doc is not None and len(doc) != self._tokens:
-            self._tokens = len(doc)
+        if doc is not None and len(doc) != self.tokens:
+            self.tokens = len(doc)
             for group in self.values():
                 if "kind" in group.attrs:
                     realign(group)
@@ -56,11 +57,17 @@ def whole_groups(doc: Doc) -> dict[str, SpanGroup]:
         # In a copied or loaded Doc, `user_data` has a copy that edits wouldn't reach.
         for key in [key for key in groups if "kind" in groups[key].attrs]:
             remember(doc, key)
-    groups.follow_tokens()
+    if len(doc) != groups.tokens:
+        groups.follow_tokens()
     for key, group in groups.items():
         if "kind" not in group.attrs and is_stamped(key, group):
             _restore(doc, key, group)
     return groups
+
+
+def spans_of(group: SpanGroup) -> list[Span]:
+    """A plain loop ends with an IndexError, whose message costs as much as five spans."""
+    return [group[i] for i in range(len(group))]
 
 
 def realign(group: SpanGroup) -> None:
@@ -86,7 +93,7 @@ def stamp(doc: Doc, spans: Iterable[Span], key: str) -> None:
     for span in spans:
         # A Span doesn't know its group. Its id tells it from a span with the same
         # offsets under another key.
-        if not span.id or span.id_ in doc.spans.data:
+        if not span.id or (span.id != own and span.id_ in doc.spans.data):
             span.id = own
         if not span.kb_id:
             span.kb_id = mark
@@ -107,10 +114,11 @@ def _has_stamp(span: Span, key: str) -> bool:
 
 def remember(doc: Doc, key: str) -> None:
     """Refer to a group's `attrs` where `Doc.from_docs` finds them."""
-    for offset in _parts(doc, key) if doc.user_data else ():
-        del doc.user_data[_entry(key, offset)]
-    if "labels" in (attrs := doc.spans[key].attrs):
-        doc.user_data[_entry(key, 0)] = attrs
+    entry, user_data = _entry(key, 0), doc.user_data
+    for other in [e for e in user_data if isinstance(e, tuple) and e[:2] == entry[:2]]:
+        del user_data[other]
+    if "labels" in (attrs := doc.spans.data[key].attrs):
+        user_data[entry] = attrs
 
 
 def _entry(key: str, offset: int) -> Any:
@@ -149,14 +157,15 @@ def _restore(doc: Doc, key: str, group: SpanGroup) -> None:
         if (origin := rows.get(bounds[i]))
         and parts[origin[0]]["labels"][origin[1]] == span.label_
     }
-    order = sorted(range(len(spans)), key=bounds.__getitem__)
+    own_columns = row_columns(spans)
+    order = own_columns["order"]
     first = next(iter(parts.values()))
     attrs = {"format_version": first["format_version"], "kind": first["kind"]}
     for name in set.intersection(*map(_columns, parts.values())):
         attrs[name] = [
             _value(parts, name, *origins[i]) if i in origins else None for i in order
         ]
-    attrs |= row_columns(spans, order)
+    attrs |= own_columns
     if any("relations" in part for part in parts.values()):
         index = {(at, parts[at]["order"][row]): i for i, (at, row) in origins.items()}
         relations = [
@@ -184,14 +193,14 @@ def without_orphans(relations: list[Any]) -> list[Any]:
         relations = kept
 
 
-def row_columns(spans: list[Span], order: list[int]) -> Attrs:
+def row_columns(spans: Sequence[Span]) -> Attrs:
     """What tells the span of each row. Relations go by `order`, its group index."""
-    return {
-        "starts": [spans[i].start_char for i in order],
-        "ends": [spans[i].end_char for i in order],
-        "labels": [spans[i].label_ for i in order],
-        "order": order,
-    }
+    starts, order = [span.start_char for span in spans], list(range(len(spans)))
+    if not all(map(lt, starts, starts[1:])):
+        order.sort(key=lambda i: (starts[i], spans[i].end_char))
+        starts, spans = sorted(starts), [spans[i] for i in order]
+    ends, labels = [span.end_char for span in spans], [span.label_ for span in spans]
+    return {"starts": starts, "ends": ends, "labels": labels, "order": order}
 
 
 def _columns(attrs: Attrs) -> set[str]:

@@ -153,7 +153,7 @@ def get_evidence(doc: Doc) -> dict[str, list[Evidence]]:
 
 
 def get_unit_stances(span: Span) -> dict[str, TopicStance]:
-    return deepcopy(stored_value(span, ADUS, "topics") or {})
+    return deepcopy(stored_value(ADUS, "topics", span) or {})
 
 
 def set_unit_stances(span: Span, stances: Given) -> None:

@@ -34,4 +34,9 @@ provide_rules(lambda code: get_profile(code).reading_rules)
 
 def default_languages() -> list[str]:
     """The codes of the languages that have a default pipeline."""
-    return [code for code in _folders(*__path__) if get_profile(code).components]
+    return list(_default_languages(*__path__))
+
+
+@cache
+def _default_languages(*paths: str) -> list[str]:
+    return [code for code in _folders(*paths) if get_profile(code).components]

@@ -23,10 +23,6 @@ class Cues(NamedTuple):
     min_content_letters: int = 5
     # Where a character counts as a word, it takes a run of them to name a thing.
     content_run: int = 1
-    # What a later statement of the thesis counts, beside the first.
-    restatement_weight: float = 1.0
-    # How far a long text's thesis is told by its place alone, whatever its words.
-    layout_weight: float = 0.0
 
 
 class CutRules(NamedTuple):
@@ -52,6 +48,11 @@ class Profile:
     split_sentences: SentenceSplitter
     marker_rules: MarkerRules = MarkerRules()
     cues: Cues = Cues()
+    # For training, which saves them with the weights: what a later statement of the
+    # thesis counts beside the first, and how far a long text's thesis is told by its
+    # place alone, whatever its words.
+    restatement_weight: float = 1.0
+    layout_weight: float = 0.0
     reading_rules: ReadingRules = ReadingRules()
     cut_rules: CutRules = CutRules()
     # For the report's search: the forms of each word that these are forms of.
@@ -62,6 +63,8 @@ class Profile:
     example_phrase: str = "(?!)"
     # Whether a run of lower-case letters can be the language's, to recognise a text.
     is_word: Callable[[str], bool] | None = None
+    # Whether even a few letters can only be of this language.
+    is_unmistakable: Callable[[str], bool] | None = None
     # The default pipeline, if the language has one.
     components: tuple[str, ...] = ()
     tokenizer: str | None = None  # a registered name; else spaCy's own is used

@@ -7,6 +7,8 @@ is initialised with `X=list[Units], Y=Gold`. It may have these attributes:
 - "explain": `(model, X, chosen columns) -> a list of Evidence per unit`.
 - "bundled": the name of its bundled weights.
 - "estimator": with a method `adapt(X, Y)`, it can go on from what it has learned.
+  With `frozen()`, which gives a copy whose `explain` reads TextUnits, evidence is
+  worked out only when it is read.
 - "reads_tags": it learns from the Doc's own lemmas and tags.
 """
 
@@ -53,6 +55,9 @@ class Estimator(ABC):
     def set_state(self, state: dict[str, Any] | None) -> None:
         """Override this to build, from the state, what `predict` needs."""
         self.state = state
+
+    def upgrade(self, lang: str) -> None:  # noqa: B027
+        """Override this to add, after loading, what an older saved state lacks."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in vars(self).items() if not k.startswith("_")}

@@ -18,10 +18,11 @@ from thinc.api import Model, Optimizer
 
 from ..errors import FORMAT_VERSION, ModelUnavailable, check_format_version
 from ..lang import Profile, default_languages, get_profile
+from ..models.estimator import Estimator
 from ..text.indexed import indexed_text
 
-# Larger batches take more memory, and are no faster.
-BATCH_TOKENS = 20_000
+# Larger batches take more memory, and are hardly faster.
+BATCH_CHARS = 50_000
 
 
 @dataclass
@@ -315,18 +316,21 @@ class ArgminePipe(TrainablePipe):
                 f"'{self.model.name}'. Create it with the config that it was saved with."
             )
         self.model.from_bytes(data)
+        for node in self.model.walk():
+            if isinstance(estimator := node.attrs.get("estimator"), Estimator):
+                estimator.upgrade(self.vocab.lang)
         self._fitted_texts, self._updates = set(), None
 
 
 def bounded_batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
     batch: list[Doc] = []
-    tokens = 0
+    chars = 0
     for doc in docs:
         batch.append(doc)
-        tokens += len(doc)
-        if len(batch) >= size or tokens >= BATCH_TOKENS:
+        chars += doc[-1].idx + len(doc[-1]) if len(doc) else 0
+        if len(batch) >= size or chars >= BATCH_CHARS:
             yield batch
-            batch, tokens = [], 0
+            batch, chars = [], 0
     if batch:
         yield batch
 

@@ -1,6 +1,8 @@
 """What the paragraph scorer and the stance classifier share."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy
@@ -11,10 +13,11 @@ from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
 
 from ..annotations import Evidence
 from ..models.estimator import CONTEXT, Gold
-from ..text.indexed import Units
+from ..text.indexed import Units, indexed_texts
 from ..text.normalize import Bounds
 from .base import ArgminePipe
-from .units import as_units, given_spans, gold_spans, make_spans, text_order
+from .deferred_evidence import deferred_evidence
+from .units import as_units, given_spans, gold_spans, make_spans
 
 
 class Prediction(NamedTuple):
@@ -50,9 +53,9 @@ class UnitClassifier(ArgminePipe):
         raise NotImplementedError
 
     def decide(
-        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None
+        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None, sizes: list[int]
     ) -> numpy.ndarray:
-        """The column chosen for each of one document's units."""
+        """The column chosen for each unit, in documents of so many units."""
         raise NotImplementedError
 
     def format_scores(self, probabilities: numpy.ndarray) -> list[Any]:
@@ -66,6 +69,7 @@ class UnitClassifier(ArgminePipe):
         self.require_weights()
         docs = list(docs)
         key = self.spans_key
+        indexed_texts(docs)
         groups = [
             given_spans(doc, key)
             if key in doc.spans
@@ -74,32 +78,38 @@ class UnitClassifier(ArgminePipe):
         ]
         if not any(groups):
             return [Prediction([], [], [], [], []) for _ in docs]
-        X = [as_units(doc, spans) for doc, spans in zip(docs, groups)]
+        bounds = [[(s.start_char, s.end_char) for s in spans] for spans in groups]
+        X = [Units(doc, sorted(offsets)) for doc, offsets in zip(docs, bounds)]
         probabilities, raw = self.run_model(X)
-        ends = numpy.cumsum([len(spans) for spans in groups]).tolist()
-        parts = [slice(end - len(spans), end) for end, spans in zip(ends, groups)]
-        chosen = numpy.concatenate(
-            [
-                self.decide(probabilities[p], None if raw is None else raw[p])
-                for p in parts
-            ]
-        )
-        explain = self.model.attrs.get("explain") if self.evidence else None
-        columns = (
-            [self.cfg["labels"][column] for column in chosen.tolist()],
-            self.format_scores(probabilities),
-            explain(self.model, X, chosen) if explain else [[] for _ in chosen],
-            [None] * len(chosen) if raw is None else raw.tolist(),
-        )
+        sizes = list(map(len, groups))
+        parts = list(starmap(slice, pairwise([0, *accumulate(sizes)])))
+        chosen = self.decide(probabilities, raw, sizes)
+        labels = [self.cfg["labels"][column] for column in chosen.tolist()]
+        scores = self.format_scores(probabilities)
+        raw_scores = [None] * len(chosen) if raw is None else raw.tolist()
         predictions = []
-        for spans, part in zip(groups, parts):
-            values: Any = [column[part] for column in columns]
-            order = text_order(spans)
-            if order != (ranks := sorted(order)):
-                ranks.sort(key=order.__getitem__)
+        for spans, offsets, units, part, evidence in zip(
+            groups, bounds, X, parts, self._explain(X, chosen, parts)
+        ):
+            values: Any = labels[part], scores[part], evidence, raw_scores[part]
+            if offsets != units.bounds:
+                ranks = [bisect_left(units.bounds, pair) for pair in offsets]
                 values = [[column[rank] for rank in ranks] for column in values]
             predictions.append(Prediction(spans, *values))
         return predictions
+
+    def _explain(
+        self, X: list[Units], chosen: numpy.ndarray, parts: list[slice]
+    ) -> list[list[list[Evidence]]]:
+        """For each document, the evidence of each unit."""
+        explain = self.model.attrs.get("explain") if self.evidence else None
+        estimator: Any = self.model.attrs.get("estimator")
+        if explain is None:
+            return [[[] for _ in units.bounds] for units in X]
+        if hasattr(estimator, "frozen"):
+            return deferred_evidence(estimator.frozen().explain, X, chosen.tolist())
+        rows = explain(self.model, X, chosen)
+        return [rows[part] for part in parts]
 
     def check_labels(self, labels: Sequence[str]) -> None:
         if len(labels) == 1:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.strings import get_string_id
+from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
@@ -14,6 +15,8 @@ from ..models.lexical.features.links import Argument
 from ..text.indexed import Units
 from .base import ArgminePipe
 from .units import as_units, given_spans, text_order
+
+_STANCES = {get_string_id(label): label for label in STANCE_LABELS}
 
 
 class Linker(ArgminePipe):
@@ -33,27 +36,25 @@ class Linker(ArgminePipe):
     ) -> None:
         super().__init__(vocab, model, name, spans_key=spans_key, scorer=scorer)
 
-    def _labelled_spans(self, doc: Doc) -> list[Span]:
+    def _argument(self, doc: Doc) -> tuple[Argument, list[int]]:
+        """The units in the order of the text, and each one's index in its group."""
         key = self.spans_key
-        spans = given_spans(doc, key) if key in doc.spans else None
-        if spans is None or any(span.label_ not in STANCE_LABELS for span in spans):
+        spans = given_spans(doc, key) if key in doc.spans else []
+        order = text_order(spans)
+        labels = [_STANCES.get(spans[i].label, "") for i in order]
+        if key not in doc.spans or "" in labels:
             raise ValueError(
                 f"'{self.name}' needs units labelled {', '.join(STANCE_LABELS)} under "
                 f"doc.spans['{key}']. Add 'adu_stance_classifier' before it; with "
                 "labels of your own, leave the linker out."
             )
-        return spans
+        return Argument(as_units(doc, spans), _rooted(labels)), order
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Relation]]:
-        docs = list(docs)
-        groups = [self._labelled_spans(doc) for doc in docs]
+        found = list(map(self._argument, docs))
         self.require_weights()
-        orders = [text_order(spans) for spans in groups]
-        X = [
-            Argument(as_units(doc, spans), _rooted([spans[i].label_ for i in order]))
-            for doc, spans, order in zip(docs, groups, orders)
-        ]
-        return list(map(_renumber, self.model.predict(X), orders))
+        relations = self.model.predict([argument for argument, _ in found])
+        return [_renumber(links, order) for links, (_, order) in zip(relations, found)]
 
     def set_annotations(
         self, docs: Iterable[Doc], scores: list[list[Relation]]

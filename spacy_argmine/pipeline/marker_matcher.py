@@ -14,12 +14,13 @@ from spacy.util import ensure_path
 from ..annotations import MARKERS, store
 from ..errors import FORMAT_VERSION, check_format_version
 from ..lang import get_profile
-from ..text.indexed import indexed_text, snap_to_tokens
-from ..text.lexicon import Lexicon, Match, user_source
+from ..text.indexed import IndexedText, indexed_text, indexed_texts, snap_to_tokens
+from ..text.lexicon import Lexicon, user_source
 from .base import bounded_batches
 from .units import given_spans
 
 LexiconSetting = str | dict[str, list[str]] | None
+_NO_MARKER = None, "", None
 
 
 class MarkerMatcher(Pipe):
@@ -73,56 +74,45 @@ class MarkerMatcher(Pipe):
         return get_profile(self.lang).lexicon(source)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """Short texts go faster when each step is done for many of them in a row."""
+        """Short texts go much faster when they are read and searched together."""
         for docs in bounded_batches(stream, batch_size):
             with suppress(Exception):  # it comes again below, for the Doc that has it
-                texts, lexicon = list(map(indexed_text, docs)), self._lexicon()
-                for text in texts:
-                    lexicon.find(text)
+                self._lexicon().find_all(indexed_texts(docs))
             yield from super().pipe(docs)
 
     def __call__(self, doc: Doc) -> Doc:
-        matches = self._lexicon().find(indexed_text(doc))
+        spans, kinds = self._find(doc)
         if self.spans_key in doc.spans:
-            found = self._label_given(doc, matches)
-        else:
-            found = self._on_tokens(doc, matches)
-        store(
-            doc,
-            self.spans_key,
-            MARKERS,
-            [span for span, _ in found],
-            markers=[match and match.marker for _, match in found],
-            negated=[match and match.negated for _, match in found],
-        )
+            # Spans already under the key stay; one that is no marker loses its label.
+            known = {(span.start, span.end): kind for span, kind in zip(spans, kinds)}
+            spans = given_spans(doc, self.spans_key)
+            kinds = [known.get((span.start, span.end), _NO_MARKER) for span in spans]
+            for span, (_, category, _) in zip(spans, kinds):
+                span.label_ = category
+        markers, negated = [kind[0] for kind in kinds], [kind[2] for kind in kinds]
+        store(doc, self.spans_key, MARKERS, spans, markers=markers, negated=negated)
         return doc
 
-    def _on_tokens(self, doc: Doc, matches: list[Match]) -> list[tuple[Span, Any]]:
-        indexed = indexed_text(doc)
-        bounds = [indexed.char_range(match.first, match.stop) for match in matches]
-        found, free = [], 0
-        for match, tokens in zip(matches, snap_to_tokens(doc, bounds)):
-            span = Span(doc, *tokens, label=match.category)
-            # A marker inside a longer token is only a part of another word.
-            first, stop = indexed.from_original(span.start_char, span.end_char)
-            before = indexed.lower[first : indexed.word_starts[match.first]]
-            if match.negated and len(before) <= 2:
-                before = ""  # 不应该 is often one token
-            rest = before + indexed.lower[indexed.word_ends[match.stop - 1] : stop]
-            if tokens[0] >= free and not (rest and any(map(str.isalnum, rest))):
-                found.append((span, match))
-                free = tokens[1]
-        return found
-
-    def _label_given(self, doc: Doc, matches: list[Match]) -> list[tuple[Span, Any]]:
-        """Spans already under the key stay; one that is no marker loses its label."""
-        known = {(s.start, s.end): match for s, match in self._on_tokens(doc, matches)}
-        found = []
-        for span in given_spans(doc, self.spans_key):
-            match = known.get((span.start, span.end))
-            span.label_ = match.category if match else ""
-            found.append((span, match))
-        return found
+    def _find(self, doc: Doc) -> tuple[list[Span], list[Any]]:
+        """The spans, and each one's marker, category and negation."""
+        lexicon, indexed = self._lexicon(), indexed_text(doc)
+        matches = lexicon.find_all([indexed])[0]
+        starts, ends = indexed.word_starts, indexed.word_ends
+        bounds = indexed.all_to_original(
+            [(starts[i], ends[j - 1]) for i, j in zip(matches.firsts, matches.stops)]
+        )
+        spans, kinds, free = [], [], 0
+        for i, (start, end) in enumerate(snap_to_tokens(doc, bounds)):
+            kind = lexicon.kinds[matches.kinds[i]]
+            span = Span(doc, start, end, kind[1])
+            if start >= free and (
+                (span.start_char, span.end_char) == bounds[i]
+                or _fills(span, indexed, matches.firsts[i], matches.stops[i], kind[2])
+            ):
+                spans.append(span)
+                kinds.append(kind)
+                free = end
+        return spans, kinds
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         data = {"format_version": FORMAT_VERSION, "lexicon": self._read_source()}
@@ -145,6 +135,17 @@ class MarkerMatcher(Pipe):
         self, path: str | Path, *, exclude: Iterable[str] = ()
     ) -> "MarkerMatcher":
         return self.from_bytes((ensure_path(path) / "lexicon.json").read_bytes())
+
+
+def _fills(span: Span, text: IndexedText, first: int, stop: int, negated: bool) -> bool:
+    """A marker inside a longer token is only a part of another word."""
+    start, end = text.from_original(span.start_char, span.end_char)
+    before = text.lower[start : text.word_starts[first]]
+    if negated and len(before) <= 2:
+        before = ""  # 不应该 is often one token
+    return not any(
+        map(str.isalnum, before + text.lower[text.word_ends[stop - 1] : end])
+    )
 
 
 @Language.factory(

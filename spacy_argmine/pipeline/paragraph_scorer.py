@@ -51,7 +51,7 @@ class ParagraphScorer(UnitClassifier):
         return paragraphs(indexed_text(doc), self.max_chars)
 
     def decide(
-        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None
+        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None, sizes: list[int]
     ) -> numpy.ndarray:
         scores = probabilities[:, 0] if raw is None else raw
         return numpy.where(scores.astype("float64") >= self._threshold(), 0, 1)

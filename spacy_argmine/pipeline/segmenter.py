@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..annotations import ADUS
-from ..text.indexed import Units, indexed_text
+from ..text.indexed import Units, indexed_text, indexed_texts
 from ..text.normalize import Bounds
 from .base import ArgminePipe
 from .units import given_spans, gold_spans, make_spans, offsets
@@ -41,6 +41,7 @@ class Segmenter(ArgminePipe):
         """Each document's units; None where it keeps those that it has."""
         self.require_weights()
         docs = list(docs)
+        indexed_texts(docs)
         todo = [self.overwrite or self.spans_key not in doc.spans for doc in docs]
         X = [self._sentences(doc) for doc, cut in zip(docs, todo) if cut]
         units = iter(self.model.predict(X))

@@ -1,6 +1,7 @@
 """The `adu_stance_classifier` component."""
 
 from collections.abc import Callable, Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy
@@ -30,12 +31,13 @@ class StanceClassifier(UnitClassifier):
         return self.language.sentences(indexed_text(doc))
 
     def decide(
-        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None
+        self, probabilities: numpy.ndarray, raw: numpy.ndarray | None, sizes: list[int]
     ) -> numpy.ndarray:
-        return decode_stance(probabilities, self.cfg["labels"])
+        return decode_stance(probabilities, self.cfg["labels"], sizes)
 
     def format_scores(self, probabilities: numpy.ndarray) -> list[Any]:
-        return [dict(zip(self.cfg["labels"], row)) for row in probabilities.tolist()]
+        rows = zip(*probabilities.T.tolist())
+        return list(map(dict, map(zip, repeat(self.cfg["labels"]), rows)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Prediction]) -> None:
         for doc, result in zip(docs, scores):

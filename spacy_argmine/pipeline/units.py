@@ -1,13 +1,18 @@
 """Between span groups and the units that models read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..text.indexed import Units
+from ..span_groups import spans_of
+from ..text.indexed import Units, has_character_tokens
 from ..text.normalize import Bounds
 from ..text.snapping import snap_spans
+
+offsets: Callable[[Span], Bounds] = attrgetter("start_char", "end_char")
+_edges = attrgetter("start", "end", "start_char", "end_char")
 
 
 def make_spans(doc: Doc, bounds: list[Bounds]) -> list[Span]:
@@ -17,36 +22,35 @@ def make_spans(doc: Doc, bounds: list[Bounds]) -> list[Span]:
 
 def given_spans(doc: Doc, key: str) -> list[Span]:
     """Copies of the spans under `key`, in their order, checked for use as units."""
-    spans = list(doc.spans[key])
-    previous_end = 0
+    spans = spans_of(doc.spans[key])
+    previous_end, size, plain = 0, len(doc), has_character_tokens(doc)
     for span in sorted(spans, key=offsets):
-        if span.start >= span.end:
+        start, end, start_char, end_char = _edges(span)
+        if start >= end:
             raise _bad_unit(span, key, "is empty. Remove it.")
-        if span.end > len(doc) or _token_offsets(span) != offsets(span):
+        if end > size or (start_char, end_char) != (
+            (start, end) if plain else _token_offsets(span)
+        ):
             raise _bad_unit(
                 span,
                 key,
                 "no longer matches its tokens. Put components "
                 "that merge or split tokens, such as merge_entities, before this one.",
             )
-        if span.start_char < previous_end:
+        if start_char < previous_end:
             raise _bad_unit(
                 span,
                 key,
                 "overlaps the one before it. Units must not "
                 "overlap; spacy.util.filter_spans keeps the longest.",
             )
-        previous_end = span.end_char
+        previous_end = end_char
     return spans
 
 
 def _bad_unit(span: Span, key: str, fault: str) -> ValueError:
     where = f"doc.spans['{key}'] at characters {span.start_char}-{span.end_char}"
     return ValueError(f"The unit in {where} {fault}")
-
-
-def offsets(span: Span) -> Bounds:
-    return span.start_char, span.end_char
 
 
 def _token_offsets(span: Span) -> Bounds:
@@ -56,7 +60,7 @@ def _token_offsets(span: Span) -> Bounds:
 
 
 def text_order(spans: Sequence[Span]) -> list[int]:
-    return sorted(range(len(spans)), key=lambda i: spans[i].start)
+    return sorted(range(len(spans)), key=[span.start for span in spans].__getitem__)
 
 
 def as_units(doc: Doc, spans: Sequence[Span]) -> Units:

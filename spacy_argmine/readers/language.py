@@ -16,13 +16,15 @@ _NOT_WORDS = re.compile(
     r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9_-]{0,64}[.@#/_][A-Za-z0-9][!-~]*"
     r"|\[(?=[^\[\]\s]{0,19}[A-Za-z\d])[^\[\]\s]{1,20}\]"
 )
+# Each of them has one of these, which are much faster to look for.
+_NOT_WORDS_HINT = re.compile(r"[\[.@#/_](?:(?<=[\[/])|(?<=www.)|[A-Za-z0-9])")
 _LATIN = "a-zA-Z\u00c0-\u024f\u1e00-\u1eff"
-_LATIN_WORD = re.compile(f"[{_LATIN}]+")
-_OTHER_LETTER = re.compile(f"[^\\W\\d_{_LATIN}]")
+_LATIN_WORD = re.compile(f"[{_LATIN}][{_LATIN}]*")
+_OTHER_WORD = re.compile(f"[^\\W\\d_{_LATIN}]+")
 _LOOK_ALIKE = re.compile("[A-Za-z][\u0370-\u052f]|[\u0370-\u052f][A-Za-z]")
 _UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f]")
 # With the box-drawing characters that UTF-8 turns into when it is read as KOI8-R.
-_WORD = re.compile(r"(?:[^\W\d_]|[\u2500-\u259f])+")
+_WORD = re.compile(r"(?:[^\W\d_]+|[\u2500-\u259f])+")
 # How many times likelier another language must be. A word or two fit many languages,
 # and are most probably in one that the user came with.
 _ODDS = 40
@@ -42,22 +44,28 @@ def _identifier() -> Any:
     return identifier
 
 
+def _without_codes(text: str, space: str) -> str:
+    return _NOT_WORDS.sub(space, text) if _NOT_WORDS_HINT.search(text) else text
+
+
 def _words(text: str) -> str:
     """The words that show the language. Among others, Latin ones are only names."""
-    if _LOOK_ALIKE.search(text):
+    if _LATIN_WORD.search(text) and _LOOK_ALIKE.search(text):
         for code in default_languages():
             text = NormalText(text, code).cased
-    text = _NOT_WORDS.sub(" ", _UNSEEN.sub("", unicodedata.normalize("NFKC", text)))
-    latin, others = _LATIN_WORD.findall(text), "".join(_OTHER_LETTER.findall(text))
+    text = _without_codes(_UNSEEN.sub("", unicodedata.normalize("NFKC", text)), " ")
+    if not (latin := _LATIN_WORD.findall(text)):
+        return text.lower() if _OTHER_WORD.search(text) else ""
+    others = "".join(_OTHER_WORD.findall(text))
     # By its bytes, an ideograph weighs more than a letter.
     if len(others.encode()) > 2 * sum(map(str.islower, latin)) and others:
         return _LATIN_WORD.sub("", text).lower()
-    return text.lower() if latin else ""
+    return text.lower()
 
 
 def has_words(text: str) -> bool:
     """A cheap look at the start, to tell if a neighbour's language may be needed."""
-    return any(map(str.isalpha, _NOT_WORDS.sub("", text[:_SAMPLE_CHARS])))
+    return any(map(str.isalpha, _without_codes(text[:_SAMPLE_CHARS], "")))
 
 
 def detect_language(text: str) -> str | None:
@@ -87,11 +95,14 @@ def _language_of(sample: str, own: list[str]) -> str:
     words = words[:: max(1, len(words) // 12)]
     size = len("".join(words).encode())
     known = {}
-    for code in own if size > 60 else ():
-        if is_word := get_profile(code).is_word:
-            known[code] = len("".join(filter(is_word, words)).encode()) / size
+    for code in own:
+        profile = get_profile(code)
+        if size > 60 and profile.is_word:
+            known[code] = len("".join(filter(profile.is_word, words)).encode()) / size
             if known[code] > 0.9:
                 return code
+        elif profile.is_unmistakable and profile.is_unmistakable("".join(words)):
+            return code
     # The model goes by letters, and so accepts the gibberish of a wrong encoding.
     lang = _likeliest(sample, own)
     return _UNKNOWN if len(words) > 7 and known.get(lang, 1) < 0.2 else lang

@@ -222,6 +222,11 @@ def _load(settings: Settings) -> Language:
 _pipeline = lru_cache(maxsize=4)(_Pipeline)
 
 
+@lru_cache(maxsize=8)
+def _for_language(settings: Settings, lang: str) -> Settings:
+    return replace(settings, lang=lang)
+
+
 def _route(document: Document, settings: Settings) -> Settings | Failure:
     """The settings of the pipeline that is to read this document."""
     if settings.lang is not None:
@@ -235,7 +240,7 @@ def _route(document: Document, settings: Settings) -> Settings | Failure:
         return Failure(document.place, str(error))
     if model_lang is None:
         lang = lang or document.neighbours_lang or "ru"
-        return replace(settings, lang=lang)
+        return _for_language(settings, lang)
     if lang not in (None, model_lang):
         cause = f"in {get_profile(lang).name}, but the model's language is {get_profile(model_lang).name}"
         return Failure(document.place, cause)

@@ -38,7 +38,10 @@ class CharacterTable:
     def __getitem__(self, codes: numpy.ndarray) -> numpy.ndarray:
         known = self._known.take(codes)
         if numpy.count_nonzero(known) < len(codes):
-            for code in set(codes[~known].tolist()):
+            for code in dict.fromkeys(codes[~known].tolist()):
                 self._values[code] = self._function(chr(code))
                 self._known[code] = True
         return self._values.take(codes, axis=0)
+
+    def forget(self) -> None:
+        self._known[:] = False

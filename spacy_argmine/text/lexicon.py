@@ -1,16 +1,16 @@
 """Marker lexicons: their file format, and longest-match search."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy
 
 from .encoding import decode
-from .indexed import IndexedText, split_words
+from .indexed import IndexedText, split_words, word_table_of
 from .normalize import normalize
 
 NOT_A_MARKER = "not_a_marker"
@@ -18,6 +18,8 @@ NOT_A_MARKER = "not_a_marker"
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 _INFLECTED = re.compile(r"([\w-]+)\*")
 _KEYS = 2**18
+_GOES_ON, _ENDS = 1, 2
+_ROUGH_STEPS, _FEW_WORDS = 4, 20
 _COMMAS = ",，、"
 _ENTRY = ""  # the trie's key for "an entry ends here"; no word is empty
 
@@ -28,6 +30,14 @@ class Match(NamedTuple):
     marker: str
     category: str
     negated: bool
+
+
+class Matches(NamedTuple):
+    """All of a text's, as columns."""
+
+    firsts: list[int]
+    stops: list[int]
+    kinds: list[int]  # indices into the lexicon's `kinds`
 
 
 class MarkerRules(NamedTuple):
@@ -58,9 +68,14 @@ class Lexicon:
         self.rules = rules
         self._may_negate = rules.negators | rules.transparent
         self._trie: dict[str, Any] = {}
+        # Each marker and its category: as it is, and then negated.
+        self.kinds: list[tuple[str, str, bool]] = []
         categories = {}
         for category, forms in entries(source, rules):
-            categories[category] = True
+            categories[category], kind = True, None
+            if category != NOT_A_MARKER:
+                marker, kind = forms[0].rstrip(_COMMAS) or forms[0], len(self.kinds)
+                self.kinds += (marker, category, False), (marker, category, True)
             for form in forms:
                 node = self._trie
                 words = split_words(normalize(form))
@@ -68,65 +83,101 @@ class Lexicon:
                     node = node.setdefault(word, {})
                 # A final comma must be in the text, but is no part of the marker.
                 size = len(words) - (len(words) > 1 and form[-1] in _COMMAS)
-                node[_ENTRY] = (forms[0].rstrip(_COMMAS) or forms[0], category, size)
-        self._openings = _openings(self._trie)
+                node[_ENTRY] = kind, size
+        self._steps = _steps(self._trie)
         self.categories = tuple(c for c in categories if c != NOT_A_MARKER)
 
     def find(self, indexed: IndexedText) -> list[Match]:
         """Matches from left to right, longest first, none across a line break."""
-        if self not in indexed.memo:
-            indexed.memo[self] = list(self._scan(indexed))
-        return indexed.memo[self]
+        return [
+            Match(first, stop, *self.kinds[kind])
+            for first, stop, kind in zip(*self.find_all([indexed])[0])
+        ]
 
-    def _candidates(self, indexed: IndexedText) -> list[int]:
+    def find_all(self, texts: Sequence[IndexedText]) -> list[Matches]:
+        if new := [*dict.fromkeys(text for text in texts if self not in text.memo)]:
+            for text, candidates in zip(new, self._candidates(new)):
+                text.memo[self] = self._scan(text, candidates)
+        return [text.memo[self] for text in texts]
+
+    def _candidates(self, texts: Sequence[IndexedText]) -> list[list[int]]:
         """Where a marker may begin. This spares most words the walk through the trie."""
-        keys = _word_keys(indexed.initials, indexed.word_lengths)
-        possible = self._openings.take(keys)
-        possible[:-1] |= self._openings.take(_pair_keys(keys[:-1], keys[1:]))
-        return possible.nonzero()[0].tolist()
+        table, edges = word_table_of(texts)
+        keys = _word_keys(table[0], table[1])
+        found = _walk(self._steps, keys)
+        cuts = found.searchsorted(edges)
+        words = (found - numpy.repeat(edges[:-1], numpy.diff(cuts))).tolist()
+        return [words[first:stop] for first, stop in pairwise(cuts.tolist())]
 
-    def _scan(self, indexed: IndexedText) -> Iterator[Match]:
+    def _scan(self, indexed: IndexedText, candidates: list[int]) -> Matches:
         text, starts, ends = indexed.lower, indexed.word_starts, indexed.word_ends
+        firsts, stops, kinds = matches = Matches([], [], [])
         line_ends = iter([*indexed.line_starts, len(starts)])
         free = begin = end = 0
-        for first in self._candidates(indexed):
+        for first in candidates:
             if first < free:
                 continue
             while end <= first:
                 begin, end = end, next(line_ends)
             node: Any = self._trie
-            at, entry = first, None
+            at, kind = first, None
             while at < end and (node := node.get(text[starts[at] : ends[at]])):
                 at += 1
                 if _ENTRY in node:
-                    entry, free = node[_ENTRY], at
-            if entry is not None and entry[1] != NOT_A_MARKER:
+                    (kind, size), free = node[_ENTRY], at
+                    if len(node) == 1:
+                        break
+            if kind is not None:
                 last = text[starts[first - 1] : ends[first - 1]]
                 negated = last in self._may_negate and self.rules.negate(
                     indexed.some_words(range(max(begin, first - 3), first))
                 )
-                yield Match(first, first + entry[2], entry[0], entry[1], negated)
+                firsts.append(first)
+                stops.append(first + size)
+                kinds.append(kind + negated)
+        return matches
 
 
 def _word_keys(initials: Any, lengths: Any) -> Any:
-    """A rough hash, which is the same for numbers as for arrays of them."""
+    """A rough hash, which is the same for numbers as for arrays, even if those wrap."""
     return (initials + lengths * 40_503) & (_KEYS - 1)
 
 
-def _pair_keys(firsts: Any, seconds: Any) -> Any:
+def _joined_keys(firsts: Any, seconds: Any) -> Any:
     return (firsts * 7_919 + seconds) & (_KEYS - 1)
 
 
-def _openings(trie: dict[str, Any]) -> numpy.ndarray:
-    """Flags the keys of the one-word entries, and of the others' first two words."""
-    flags = numpy.zeros(_KEYS, dtype=bool)
-    for word, node in trie.items():
-        key = _word_keys(ord(word[0]), len(word))
-        for then in node:
-            flags[
-                _pair_keys(key, _word_keys(ord(then[0]), len(then))) if then else key
-            ] = True
-    return flags
+def _steps(trie: dict[str, Any]) -> numpy.ndarray:
+    """The trie by rough keys: for each, whether an entry goes on, and whether one ends."""
+    steps = numpy.zeros(_KEYS, dtype="uint8")
+    nodes = [(0, trie)]
+    for key, node in nodes:
+        for word, following in node.items():
+            if word != _ENTRY:
+                longer = _joined_keys(key, _word_keys(ord(word[0]), len(word)))
+                nodes.append((longer, following))
+    for flag, keys in (
+        (_GOES_ON, [key for key, node in nodes[1:] if len(node) > (_ENTRY in node)]),
+        (_ENDS, [key for key, node in nodes if _ENTRY in node]),
+    ):
+        steps[keys] |= flag
+    return steps
+
+
+def _walk(steps: numpy.ndarray, words: numpy.ndarray) -> numpy.ndarray:
+    """Where an entry seems to begin. All words take the first steps together."""
+    possible = numpy.zeros(len(words), dtype=bool)
+    at, keys = numpy.arange(len(words)), words
+    for depth in range(1, _ROUGH_STEPS + 1):
+        flags = steps.take(keys)
+        possible[at[flags >= _ENDS]] = True
+        going = (flags == _GOES_ON).nonzero()[0]
+        at = at.take(going)
+        if len(at) < _FEW_WORDS:
+            break
+        keys = _joined_keys(keys.take(going), words.take(at + depth, mode="clip"))
+    possible[at] = True
+    return possible.nonzero()[0]
 
 
 def entries(source: str, rules: MarkerRules) -> Iterator[tuple[str, list[str]]]:

@@ -57,9 +57,12 @@ RULERS = Pattern(r"^ *[*=_~—-][ *=_~—-]{2,}$", ("**", "* *", "--", "==", "__
 COMMON = (LINKS, EMAILS, FOOTNOTES, TIME_STAMPS, RULERS)
 
 EMOJIS = Pattern(f"[{EMOJI}][{EMOJI}]*")
-EMOTICONS = Pattern(
-    r"[:;=](?:-?[DPp]+|[a-z][a-z_]{2,30}:)(?![\w/])(?<![A-Za-z\d]..)|\^_*\^|\b[xX]D+\b",
-    (":", ";", "=", "^", "D"),
+EMOTICONS = (
+    Pattern(
+        r"[:;=](?:-?[DPp]+|[a-z][a-z_]{2,30}:)(?![\w/])(?<![A-Za-z\d]..)", tuple(":;=")
+    ),
+    Pattern(r"\^_*\^", ("^",)),
+    Pattern(r"[xX](?<!\w.)D+\b", ("D",)),
 )
 _PLAIN_BRACKETS = re.compile(r"\((?<![:;=-]\()[^()\n]*\)")
 _LIST_LABEL = re.compile(r"(?<![^\s,;:。])(?:[\d.]{1,5}|\w|[ivx]{2,4})\)$")
@@ -107,9 +110,26 @@ class Hide:
     full_stop: str = ". "
     space: str = " "
 
+    @cached_property
+    def _finders(self) -> list[tuple[str, str, Finder, bool]]:
+        return [
+            (hint[:1], hint, find, closing)
+            for closing, finders in ((False, self.noise), (True, self.closing))
+            for find in finders
+            for hint in getattr(find, "hints", ("",))
+        ]
+
     def __call__(self, text: str) -> Iterator[Edit]:
-        found = [(*span, False) for find in self.noise for span in find(text)]
-        found += [(*span, True) for find in self.closing for span in find(text)]
+        # In a short text, calling every finder would take longer than the search.
+        # And one character is much faster to look for than several.
+        due = {
+            id(find): (find, closing)
+            for first, hint, find, closing in self._finders
+            if first in text and hint in text
+        }
+        found = [
+            (*span, closing) for find, closing in due.values() for span in find(text)
+        ]
         for start, end, closing in _runs(text, found) if found else ():
             before, after = text[start - 1 : start] or "\n", text[end : end + 1] or "\n"
             if before in "\n" + _OPENERS or after in "\n" + _STOPS + _PAUSES + _CLOSERS:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from itertools import starmap
+from typing import Any, TypeVar
 
 import numpy
 
@@ -45,6 +46,8 @@ _SAME = {
     "你": "妳",
     "\n": LINE_BREAKS,
 }
+
+Text = TypeVar("Text", bound="NormalText")
 
 
 @cache
@@ -93,17 +96,39 @@ class NormalText:
     joined too, and its noise is hidden; without one, only characters are folded.
     """
 
+    lang: str | None
+    cased: str
+    lower: str
+    _origins: Any = None
+
     def __init__(self, original: str, lang: str | None = None) -> None:
-        self.original = self.cased = original
-        self._origins: Any = None
+        self.original = original
+        self._prepare([self], lang)
+
+    @classmethod
+    def many(cls: type[Text], originals: Sequence[str], lang: str | None) -> list[Text]:
+        """For short texts, this is much faster than making them one by one."""
+        texts = [cls.__new__(cls) for _ in originals]
+        for text, original in zip(texts, originals):
+            text.original = original
+        cls._prepare(texts, lang)
+        return texts
+
+    @classmethod
+    def _prepare(cls, texts: Sequence[Any], lang: str | None) -> None:
         rules = None if lang is None else rules_of(lang)
-        if rules:
-            self._apply(soft_breaks(original, rules))
-        self._apply(_unseen(self.cased))
-        self.cased = from_code_points(_FOLD[code_points(self.cased)])
-        for step in rules.steps if rules else ():
-            self._apply(step(self.cased))
-        self.lower = self.cased.lower()
+        for text in texts:
+            text.lang, text.cased = lang, text.original
+            if rules:
+                text._apply(soft_breaks(text.cased, rules))
+            text._apply(_unseen(text.cased))
+        joined = "".join([text.cased for text in texts])
+        folded, end = from_code_points(_FOLD[code_points(joined)]), 0
+        for text in texts:
+            text.cased = folded[end : (end := end + len(text.cased))]
+            for step in rules.steps if rules else ():
+                text._apply(step(text.cased))
+            text.lower = text.cased.lower()
 
     def _apply(self, found: Iterable[Edit]) -> None:
         if edits := list(found):
@@ -123,6 +148,9 @@ class NormalText:
         if self._origins[end] > stop:
             stop = _INVISIBLES.match(self.original, stop).end()  # type: ignore[union-attr]
         return self._origins[start], stop
+
+    def all_to_original(self, bounds: list[Bounds]) -> list[Bounds]:
+        return bounds if self._origins is None else [*starmap(self.to_original, bounds)]
 
     def from_original(self, start: int, end: int) -> Bounds:
         if self._origins is None:

@@ -12,9 +12,11 @@ MIN_PIECE_CHARS = 50
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _NON_SPACE = re.compile(r"\S+")
 CLOSERS = "[”’\"')\\]》】]*"
+# A pattern that opens with a set of characters is searched for much faster.
+_STOP = r"[。!?….](?:(?<!\.)|(?= |[^\x00-\x7f]))"
 # Where to cut a long paragraph, best first. Full-width marks are folded by now.
 _CUTS = (
-    re.compile(rf"(?:[。!?…]|\.(?= |[^\x00-\x7f]))+{CLOSERS}"),
+    re.compile(f"{_STOP}(?:{_STOP})*{CLOSERS}"),
     re.compile(rf";{CLOSERS}"),
     re.compile(rf"[,:、](?!\d){CLOSERS}| "),
 )
@@ -25,13 +27,10 @@ SentenceSplitter = Callable[[str, int, int], Iterable[Bounds]]
 
 def paragraphs(text: NormalText, max_chars: int | None = None) -> list[Bounds]:
     """Non-blank lines; those over `max_chars` are cut, at sentence ends if possible."""
-    return text.with_noise(
-        [
-            text.to_original(*piece)
-            for line in _LINE.finditer(text.cased)
-            for piece in shortened(text.cased, *line.span(), max_chars)
-        ]
-    )
+    pieces: list[Bounds] = []
+    for line in _LINE.finditer(text.cased):
+        pieces += shortened(text.cased, *line.span(), max_chars)
+    return text.with_noise(text.all_to_original(pieces))
 
 
 def shortened(
@@ -66,14 +65,14 @@ def _best_cut(text: str, start: int, end: int, max_chars: int) -> int:
 
 def sentences(text: NormalText, split: SentenceSplitter) -> list[Bounds]:
     """Sentences of bounded length. A paragraph's end always ends one."""
-    return text.with_noise(
-        [
-            text.to_original(*piece)
-            for line in _LINE.finditer(text.cased)
-            for sentence in split(text.cased, *line.span())
-            for piece in _bounded(text.cased, *sentence)
-        ]
-    )
+    pieces: list[Bounds] = []
+    for line in _LINE.finditer(text.cased):
+        for start, end in split(text.cased, *line.span()):
+            if end - start < MAX_SENTENCE_WORDS:
+                pieces.append((start, end))
+            else:
+                pieces += _bounded(text.cased, start, end)
+    return text.with_noise(text.all_to_original(pieces))
 
 
 def outside(
@@ -82,16 +81,18 @@ def outside(
     """The stops that don't lie inside an enclosed passage. One may end with it."""
     start = end = 0
     for stop in stops:
-        while end <= stop.start() and (passage := next(enclosed, None)):
+        at = stop.start()
+        while end <= at and (passage := next(enclosed, None)):
             start, end = passage.span()
-        if not start < stop.start() < stop.end() < end - (stop.string[end - 1] == '"'):
+        if not (start < at < end and stop.end() < end - (stop.string[end - 1] == '"')):
             yield stop
 
 
 def cut_at(line: str, cuts: list[int], offset: int) -> Iterator[Bounds]:
     """The pieces of a line that begin at the cuts, counted from `offset`."""
     for start, end in zip(cuts, [*cuts[1:], len(line)]):
-        start, end = strip(line, start, end)
+        if start < end and " " in (line[start], line[end - 1]):
+            start, end = strip(line, start, end)
         if start < end:
             yield offset + start, offset + end
 

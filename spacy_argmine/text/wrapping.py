@@ -7,7 +7,7 @@ In any other text, only a break that is plainly inside a sentence is closed.
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
@@ -88,8 +88,8 @@ def _runs_on(line: str, following: str) -> bool:
     )
 
 
-def _find_margin(lines: list[str]) -> _Margin | None:
-    breaks = [(a, b) for a, b in pairwise(lines) if a and b and _runs_on(a, b)]
+def _find_margin(lines: list[str], breaks: list[tuple[str, str]]) -> _Margin | None:
+    """`breaks` are the pairs of lines between which a sentence runs on."""
     if not breaks:
         return None
     # Most texts have a headline, and paragraphs that are far longer.
@@ -149,7 +149,9 @@ def _lines(text: str) -> list[str]:
 
 
 def is_wrapped(text: str) -> bool:
-    return _find_margin(_lines(text)) is not None
+    lines = _lines(text)
+    breaks = [(a, b) for a, b in pairwise(lines) if a and b and _runs_on(a, b)]
+    return _find_margin(lines, breaks) is not None
 
 
 def _indent(line: str) -> int:
@@ -168,17 +170,20 @@ def soft_breaks(text: str, rules: ReadingRules) -> Iterator[Edit]:
         return
     lines = [line.rstrip() for line in raw]
     filled = [i for i, line in enumerate(lines) if line]
-    open_ = [
-        _runs_on(lines[i], lines[j]) or _dangles(lines[i], rules)
-        for i, j in pairwise(filled)
-    ]
+    pairs = list(pairwise(filled))
+    open_ = [_runs_on(lines[i], lines[j]) for i, j in pairs]
+    breaks = [(lines[i], lines[j]) for i, j in compress(pairs, open_) if j == i + 1]
+    if rules.dangling:
+        open_ = [runs or _dangles(lines[i], rules) for runs, i in zip(open_, filled)]
     if not any(open_):
         return
-    margin = _find_margin(lines)
+    margin = _find_margin(lines, breaks)
     starts = [0, *accumulate(map(len, raw))]
     broken = _broken_sentences([lines[i].lstrip() for i in filled], open_, rules)
+    if not margin and not any(broken):
+        return
     item = _kind_of_item(lines[filled[0]])
-    for (i, j), inside in zip(pairwise(filled), broken):
+    for (i, j), inside in zip(pairs, broken):
         line, following = lines[i], lines[j].lstrip()
         if inside or (
             margin and j == i + 1 and _continues(line, lines[j], margin, item)
@@ -211,13 +216,13 @@ def _broken_sentences(
     """For each break, whether it lies inside a sentence, whatever the lines' lengths."""
     pairs = list(pairwise(lines))
     # Lines of a chat have no capitals or no stops, so a sentence needs both to run on.
-    stopped = [ends_sentence(line) for line in lines]
+    stopped = list(map(ends_sentence, lines))
     for i in reversed(range(len(pairs))):
         if open_[i]:
             stopped[i] = stopped[i + 1] or bool(_INNER_STOP.search(lines[i]))
     found: list[bool] = []
     for i, (line, following) in enumerate(pairs):
-        if not (found and found[-1]):
+        if open_[i] and not (found and found[-1]):
             begun = line.lstrip('«“"(—–-•*0123456789.) ')[:1].isupper()
         if not open_[i]:
             inside = False

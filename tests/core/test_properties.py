@@ -2,6 +2,7 @@
 
 from itertools import pairwise, product
 
+import networkx
 import numpy
 import pytest
 from core.results import OPINIONS, UNITS, assert_sound_graph, labelled, pipeline
@@ -93,6 +94,25 @@ def test_the_forest_is_the_best_of_all():
         rows = best_forest(sources, targets, scores)
         assert sorted(rows.tolist()) in forests
         assert scores[rows].sum() == pytest.approx(scores[forests].sum(axis=1).max())
+
+
+def test_a_forest_with_nested_cycles_is_as_good_as_networkxs():
+    random = numpy.random.default_rng(0)
+    edges = [
+        (source, target)
+        for source in range(1, 40)
+        for target in {0, *range(max(1, source - 3), min(40, source + 4))} - {source}
+    ]
+    sources, targets = numpy.array(edges).T
+    for _ in range(10):
+        scores = random.normal(size=len(edges)).round(1) - (targets == 0) * 4
+        rows = best_forest(sources, targets, scores)
+        assert networkx.is_arborescence(networkx.DiGraph(zip(targets[rows], sources[rows])))  # fmt: skip
+        assert sources[rows].tolist() == list(range(1, 40))
+        graph = networkx.DiGraph()
+        graph.add_weighted_edges_from(zip(targets, sources, scores + 10))
+        best = networkx.maximum_spanning_arborescence(graph).size("weight")
+        assert (scores[rows] + 10).sum() == pytest.approx(best)
 
 
 @pytest.mark.parametrize("text", ["", " ", "\n\n\t\u3000\r\n"])

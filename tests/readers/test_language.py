@@ -41,6 +41,7 @@ from spacy_argmine.readers.language import detect_language
         ("回复@Big-Tom:对[doge][Facepalm] http://t.cn/A6xyz12", "zh"),
         ("Taylor Swift Eras Tour 太棒了", "zh"),
         ("呢個唔得", "zh"),
+        ("这样不对", "zh"),
         ("", None),
         ("12 345 🙂 https://a.example/b", None),
     ],

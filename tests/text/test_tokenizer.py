@@ -46,3 +46,17 @@ def test_endings_and_units_are_spacys(ru):
     for _ in range(300):
         text = "".join(rng.choices(pieces, k=8))
         assert tokens(ru, text) == tokens(blank, text)
+
+
+def test_chinese_tokens_are_spacys(zh):
+    blank, rng = spacy.blank("zh"), random.Random(0)
+    for _ in range(300):
+        text = "".join(rng.choices("桥。X1😀  \n\u3000", k=rng.randrange(9)))
+        assert tokens(zh, text) == tokens(blank, text)
+
+
+def test_a_character_first_met_in_a_memory_zone(zh):
+    with zh.memory_zone():
+        assert zh.make_doc("鼗鼙").text == "鼗鼙"
+    assert "鼗" not in zh.vocab.strings
+    assert [token.text for token in zh.make_doc("桥鼗鼙")] == ["桥", "鼗", "鼙"]

@@ -42,7 +42,7 @@ def lexemes(words: Iterable[str]) -> Iterator[list[str]]:
                 yield [form.word for form in parse.lexeme]
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**16)
 def is_known(word: str) -> bool:
     return russian_analyzer().word_is_known(word)
 

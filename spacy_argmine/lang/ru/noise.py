@@ -171,7 +171,7 @@ READING_RULES = ReadingRules(
         noise.MARKDOWN_LINKS,
         Hide(
             noise=(*noise.COMMON, *_NOISE),
-            closing=(noise.EMOJIS, noise.EMOTICONS, noise.bracket_smileys),
+            closing=(noise.EMOJIS, *noise.EMOTICONS, noise.bracket_smileys),
             ends_sentence=_ends_sentence,
         ),
         Unmark(Pattern(rf"{_VK}([^\]\n]{{1,80}})\]", ("|",))),

@@ -1,14 +1,12 @@
 """Chinese, in Simplified or Traditional characters."""
 
-import re
 from pathlib import Path
 
-from ...text.characters import HAN
 from ...text.lexicon import MarkerRules
 from ..profile import Cues, CutRules, Profile
 from .noise import READING_RULES
 from .sentences import split_sentences
-from .words import split_words
+from .words import is_unmistakable, is_word, split_words
 
 # Here the negator's character only ends another word: 特别需要, 分别应该.
 _FALSE_NEGATORS = "特别 个别 分别 区别 类别 级别 性别 差别 告别 识别 是非 南非 莫不 无不 淹没 沉没"  # fmt: skip
@@ -29,11 +27,11 @@ PROFILE = Profile(
         full_stop="。",
         min_content_letters=1,
         content_run=2,
-        # An essay's 中心论点 is its first statement; the conclusion only echoes it.
-        restatement_weight=0.05,
-        # Its main points are worded just like it.
-        layout_weight=0.75,
     ),
+    # An essay's 中心论点 is its first statement; the conclusion only echoes it.
+    restatement_weight=0.05,
+    # Its main points are worded just like it.
+    layout_weight=0.75,
     reading_rules=READING_RULES,
     cut_rules=CutRules(
         marks=(",", ";"),
@@ -44,7 +42,8 @@ PROFILE = Profile(
         ),
         min_content=3,
     ),
-    is_word=lambda letters: bool(re.fullmatch(f"[{HAN}]+", letters)),
+    is_word=is_word,
+    is_unmistakable=is_unmistakable,
     components=(
         "discourse_marker_matcher",
         "paragraph_arg_scorer",

@@ -18,10 +18,11 @@ _PAIRS = (
     "⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻪黾 ⻫齐 ⻬齐 ⻭齿 ⻮齿 ⻯龙 ⻰龙 ⻱龟 ⻲龟"
 )
 _RADICALS = {pair[0]: pair[1] for pair in _PAIRS.split()}
+_RADICAL = re.compile("[\u2e80-\u2ef3]")
 
 
 def radicals(text: str) -> Iterator[Edit]:
-    for match in re.finditer("[\u2e80-\u2ef3]", text):
+    for match in _RADICAL.finditer(text):
         yield *match.span(), _RADICALS.get(match[0], match[0])
 
 
@@ -55,7 +56,7 @@ _NOISE = (
 _CHAINS = Pattern(rf"// ?@{_NAME} ?:?", ("@",))
 _KAOMOJI = Pattern(
     rf"[oO╮ヽ\\]?\((?=[^()\n]{{0,12}}[▽∀ω﹏□∩≧╯Д^_°])[^()\n\d{HAN}]{{2,14}}\)[oO╭ノ/~]*",
-    ("(",),
+    tuple("▽∀ω﹏□∩≧╯Д^_°"),
 )
 _CLAUSE = re.compile(r"\w{4}$")
 
@@ -76,7 +77,7 @@ READING_RULES = ReadingRules(
             noise=(*noise.COMMON, *_NOISE),
             closing=(
                 *(_CHAINS, face_codes, _KAOMOJI),
-                *(noise.EMOJIS, noise.EMOTICONS, noise.bracket_smileys),
+                *(noise.EMOJIS, *noise.EMOTICONS, noise.bracket_smileys),
             ),
             ends_sentence=_ends_sentence,
             full_stop="。",

@@ -7,11 +7,13 @@ from typing import Any
 import numpy
 from thinc.api import Model, to_numpy
 
-from ...text.indexed import Units
+from ...lang.profile import Cues
+from ...text.indexed import TextUnits, Units
 from ..estimator import Estimator, wrap_estimator
 from .correction import Correction, Inputs
 from .features.batch import Batch
 from .linear import LinearHeads
+from .versions import LATEST, RELEASE_0_1, with_version
 
 
 class LexicalEstimator(Estimator):
@@ -20,6 +22,7 @@ class LexicalEstimator(Estimator):
     `embed` is any model that gives a vector for each unit. It is not trained.
     """
 
+    name: str
     state: dict[str, Any]
     _heads: LinearHeads
 
@@ -32,6 +35,20 @@ class LexicalEstimator(Estimator):
             if "linear" in state:  # a model for other labels may be all correction
                 self._heads = LinearHeads(state["linear"])
             self._corrections = list(map(Correction, state.get("corrections", ())))
+
+    def upgrade(self, lang: str) -> None:
+        if self.state is not None and "version" not in self.state:
+            self.set_state(with_version(self.state, self.name, lang))
+
+    @property
+    def is_from_release_0_1(self) -> bool:
+        return self.state["version"] == RELEASE_0_1
+
+    def frozen(self) -> Any:
+        """A copy that shares the weights, and that no later training changes."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self))
+        return copy
 
     @abstractmethod
     def fit_corrections(self, X: Any, Y: Any) -> list[dict[str, Any] | None]:
@@ -55,16 +72,22 @@ class LexicalEstimator(Estimator):
                 logits = logits + correction(inputs(logits), len(logits))
         return logits
 
-    def read(self, X: Sequence[Units]) -> Batch:
-        return Batch(X, self.state["lexicon"])
+    def read(self, X: Sequence[Units | TextUnits]) -> Batch:
+        # Release 0.1 had the same cues for every language.
+        cues = Cues() if self.is_from_release_0_1 else None
+        return Batch(X, self.state["lexicon"], cues)
 
     def vectors(self, batch: Batch) -> numpy.ndarray | None:
         return None if self.embed is None else to_numpy(self.embed.predict(batch.X))
 
-    def as_model(self, name: str) -> Model:
+    def as_model(self) -> Model:
         layers = [] if self.embed is None else [self.embed]
-        bundled = f"{name}_accuracy" if layers else name
-        return wrap_estimator(f"argmine_{name}", self, layers, bundled=bundled)
+        bundled = f"{self.name}_accuracy" if layers else self.name
+        return wrap_estimator(f"argmine_{self.name}", self, layers, bundled=bundled)
+
+
+def new_state(batch: Batch, **weights: Any) -> dict[str, Any]:
+    return {"version": LATEST, "lexicon": batch.lexicon.source, **weights}
 
 
 def version_weights(groups: numpy.ndarray) -> numpy.ndarray:

@@ -64,7 +64,8 @@ def _word_weights(
     """Share each feature's weight out among its words."""
     total = numpy.zeros(batch.word_count)
     signs = signs.astype("float64")
-    for bag, values in families:
+    for terms in families:
+        bag, values = terms.bag, terms.values
         weights, words = heads.weights(bag).astype("float64"), bag.firsts
         parts = numpy.einsum("ij,ij->i", weights, signs.take(bag.rows, axis=0)) * values
         sizes = bag.stops - words
@@ -113,7 +114,9 @@ def _word_starts(
             text.memo[split_words] = begins[numpy.asarray(text.word_starts)]
         return text.memo[split_words]
 
-    opens = batch.of_words(opens_word, numpy.zeros(0, dtype=bool))
+    opens = batch.of_words(
+        list(map(opens_word, batch.texts)), numpy.zeros(0, dtype=bool)
+    )
     in_text = numpy.append(opens | (batch.place_of_word == 0), True)
     firsts = numpy.flatnonzero(_around_markers(batch, in_text[:-1]))
     # What a marker leaves of a longer word is no word.

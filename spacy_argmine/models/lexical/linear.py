@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy
+from thinc.api import NumpyOps
 
 from ...errors import import_extra
-from .features.bags import BITS, Bag, Terms
+from .features.bags import BITS, Bag, Terms, buckets_of
 
 INNER_FOLDS = 5
 UNKNOWN = -1
 # With fewer, a feature that only one text has is still worth keeping.
 _FEW_EXAMPLES, _FEW_TEXTS = 500, 50
+_OPS: Any = NumpyOps()
+# By a bucket's place in its cell, and the cell's bits: its feature's rank among them,
+# from 1. Without a feature it is so low that the look-up gives the row of zeros.
+_BITS_SET = numpy.arange(256) >> numpy.arange(8)[:, None] & 1
+_RANKS = numpy.where(_BITS_SET, _BITS_SET.cumsum(axis=0), -(2**BITS)).ravel()
 
 
 class Head(NamedTuple):
@@ -28,29 +34,53 @@ class LinearHeads:
     """Fitted heads. Their state holds only the features that training saw."""
 
     def __init__(self, state: dict[str, Any]) -> None:
-        count = len(state["buckets"])
-        self._columns = numpy.zeros(2**BITS, dtype="int32")
-        self._columns[state["buckets"]] = numpy.arange(1, count + 1)
+        order = state["buckets"].argsort(kind="stable")
+        buckets = state["buckets"][order].astype("int64")
+        count = len(buckets)
+        # A table with an entry for each bucket would take 16 MB, and miss the cache.
+        # A cell for eight has a bit for each, and the number of features before them.
+        sizes = numpy.bincount(buckets >> 3, minlength=2**BITS // 8)
+        bits = numpy.bincount(buckets >> 3, 1 << (buckets & 7), 2**BITS // 8)
+        cells = (sizes.cumsum() - sizes) << 8 | bits.astype("int64")
+        self._cells = cells.astype("int32")
         # A feature's weights lie together, so that one read of memory gets them all.
-        self._weights = numpy.zeros((count + 1, len(state["bias"])), dtype="float32")
-        self._weights[1:] = numpy.transpose(state["weights"])
+        # NumPy copies rows fastest whose size is a power of two.
+        heads = len(state["bias"])
+        self._weights = numpy.zeros(
+            (count + 1, 1 << (heads - 1).bit_length()), "float32"
+        )
+        self._weights[1:, :heads] = numpy.transpose(state["weights"])[order]
         self._bias = numpy.array(state["bias"])
 
     def weights(self, bag: Bag) -> numpy.ndarray:
         """A row for each occurrence, and a column for each head."""
-        return self._weights.take(self._columns.take(bag.buckets()), axis=0)
+        return self._padded_weights(bag)[:, : len(self._bias)]
+
+    def _padded_weights(self, bag: Bag) -> numpy.ndarray:
+        buckets = buckets_of(bag.keys)
+        cells = self._cells.take(buckets >> 3).astype("int64")
+        rows = _RANKS.take((buckets & 7) << 8 | (cells & 255))
+        rows += cells >> 8
+        weights = self._weights.take(rows, axis=0, mode="clip")
+        return weights if bag.picks is None else weights.take(bag.picks, axis=0)
 
     def logits(self, families: Sequence[Terms], size: int) -> numpy.ndarray:
-        logits = numpy.repeat(self._bias[:, None], size, axis=1)
-        for bag, values in families:
+        rows, parts = [numpy.arange(size)], [numpy.tile(self._bias, (size, 1))]
+        for terms in families:
+            if not len(all_rows := terms.bag.rows):
+                continue
             # A unit's occurrences mostly stand together, and runs add up fast.
-            firsts = (numpy.diff(bag.rows, prepend=-1) != 0).nonzero()[0]
-            parts = self.weights(bag).T.astype("float64", order="C")
-            parts *= values
-            rows = bag.rows[firsts]
-            for total, sums in zip(logits, numpy.add.reduceat(parts, firsts, axis=1)):
-                total += numpy.bincount(rows, sums, size)
-        return logits.T
+            opens = numpy.ones(len(all_rows) + 1, dtype=bool)
+            numpy.not_equal(all_rows[1:], all_rows[:-1], out=opens[1:-1])
+            edges = opens.nonzero()[0]
+            own, lengths = all_rows.take(edges[:-1]), edges[1:] - edges[:-1]
+            weights = self._padded_weights(terms.bag)
+            sums = _OPS.reduce_sum(weights, lengths.astype("int32"))
+            values = terms.value(numpy.bincount(own, lengths))[own, None]
+            rows.append(own)
+            parts.append(sums[:, : len(self._bias)] * values)
+        own, columns = numpy.concatenate(rows), numpy.concatenate(parts).T
+        return numpy.array([numpy.bincount(own, column, size) for column in columns]).T
 
 
 class LinearTrainer:

@@ -14,9 +14,8 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ...annotations import ATTACKS, Relation
-from ...lang.profile import Cues
 from ...text.indexed import Units
-from .base import LexicalEstimator
+from .base import LexicalEstimator, new_state
 from .correction import Inputs, fit_correction, which_row, yes_or_no
 from .features.batch import Batch
 from .features.links import (
@@ -44,6 +43,8 @@ _RARE_TYPE_LOGIT = -0.5
 
 
 class LinkerEstimator(LexicalEstimator):
+    name = "linker"
+
     def fit(self, X: Sequence[Argument], Y: Sequence[list[Relation]]) -> dict[str, Any]:
         units, labels, indices = _arguing(X)
         batch = Batch(units)
@@ -62,11 +63,7 @@ class LinkerEstimator(LexicalEstimator):
         heads.insert(0, Head(numpy.where(asked, linked, UNKNOWN), _TARGET_STRENGTH))
         docs = batch.doc_of_unit[pairs.sources]
         trainer = LinearTrainer(pair_terms(pairs), docs, numpy.ones(len(pairs)))
-        state = {
-            "lexicon": batch.lexicon.source,
-            "linear": trainer.fit(heads),
-            "network": None,
-        }
+        state = new_state(batch, linear=trainer.fit(heads), network=None)
         if linked.sum() < _MIN_RELATIONS_FOR_NETWORK or linked[asked].all():
             return state
         vectors = self.vectors(batch)
@@ -110,9 +107,7 @@ class LinkerEstimator(LexicalEstimator):
         self, batch: Batch, labels: list[str]
     ) -> tuple[Pairs, numpy.ndarray, numpy.ndarray]:
         """The candidates, how likely each is, and the odds of und, add and exa."""
-        if not self._points:
-            batch.cues = Cues()  # release 0.1 had the same for every language
-        pairs = Pairs(batch, labels, openers=bool(self._points))
+        pairs = Pairs(batch, labels, openers=not self.is_from_release_0_1)
         logits = self._heads.logits(pair_terms(pairs), len(pairs))
         scores = logits[:, 0]
         if self._network:
@@ -121,7 +116,7 @@ class LinkerEstimator(LexicalEstimator):
                 vectors = self.vectors(batch)
                 beliefs = self._point_beliefs(batch, vectors)
                 more = point_features(pairs, beliefs, vectors)
-                features = numpy.hstack([features, more])
+                features = numpy.hstack([features, more], dtype="float32")
                 # Its own words tell an example about as well as the cues of the pair.
                 example = beliefs[pairs.sources, 1]
                 logits[:, _TYPE_COLUMNS["exa"]] = (
@@ -311,4 +306,4 @@ def _types(pairs: Pairs, rows: numpy.ndarray, logits: numpy.ndarray) -> list[str
 
 @registry.architectures("spacy_argmine.LinkerModel.v1")
 def build_linker_model(embed: Model | None = None) -> Model:
-    return LinkerEstimator(embed).as_model("linker")
+    return LinkerEstimator(embed).as_model()

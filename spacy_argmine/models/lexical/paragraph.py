@@ -12,7 +12,7 @@ from ...annotations import PARAGRAPH_LABELS, Evidence
 from ...errors import import_extra
 from ...text.indexed import Units
 from ..estimator import CONTEXT, Gold
-from .base import LexicalEstimator
+from .base import LexicalEstimator, new_state
 from .correction import Inputs, fit_correction, yes_or_no
 from .evidence import find_evidence
 from .features.batch import Batch
@@ -28,6 +28,8 @@ _STRENGTH, _CONTRAST = 4.0, 0.5
 class ParagraphEstimator(LexicalEstimator):
     """Linear heads, weighed and calibrated on paragraphs of texts they have not seen."""
 
+    name = "paragraph"
+
     def fit(self, X: Sequence[Units], Y: Gold) -> dict[str, Any]:
         batch = Batch(X)
         known = Y.classes != CONTEXT
@@ -35,13 +37,7 @@ class ParagraphEstimator(LexicalEstimator):
         heads = [Head(numpy.where(known, argues, UNKNOWN), _STRENGTH, None, _CONTRAST)]
         groups, weights = Y.groups[batch.doc_of_unit], numpy.ones(batch.size)
         trainer = LinearTrainer(paragraph_terms(batch), groups, weights)
-        state = {
-            "lexicon": batch.lexicon.source,
-            "linear": trainer.fit(heads),
-            "whole_words": True,  # weights saved by release 0.1 keep their evidence
-            "slope": 1.0,
-            "shift": 0.0,
-        }
+        state = new_state(batch, linear=trainer.fit(heads), slope=1.0, shift=0.0)
         if numpy.bincount(Y.classes[known]).min() < _MIN_TO_CALIBRATE:
             return state
         answers = trainer.held_out_logits(heads)
@@ -101,10 +97,10 @@ class ParagraphEstimator(LexicalEstimator):
         parts = [(self._heads, signs * self.state["slope"])]
         parts += [(correction.heads, signs) for correction in self._corrections]
         return find_evidence(
-            batch, paragraph_terms(batch), parts, "whole_words" in self.state
+            batch, paragraph_terms(batch), parts, not self.is_from_release_0_1
         )
 
 
 @registry.architectures("spacy_argmine.ParagraphModel.v1")
 def build_paragraph_model(embed: Model | None = None) -> Model:
-    return ParagraphEstimator(embed).as_model("paragraph")
+    return ParagraphEstimator(embed).as_model()

@@ -20,10 +20,15 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 def split_passages(X: Sequence[Units]) -> tuple[list[Units], list[int]]:
     """Even runs of units, none empty, and the document that each is from."""
     passages, origins = [], []
-    for number, (doc, bounds) in enumerate(X):
+    for number, units in enumerate(X):
+        text, bounds = units
+        if 0 < len(bounds) <= _PASSAGE_UNITS:
+            passages.append(units)
+            origins.append(number)
+            continue
         count = -(-len(bounds) // _PASSAGE_UNITS)
         cuts = [len(bounds) * i // max(count, 1) for i in range(count + 1)]
-        passages += [Units(doc, bounds[first:stop]) for first, stop in pairwise(cuts)]
+        passages += [type(units)(text, bounds[a:b]) for a, b in pairwise(cuts)]
         origins += [number] * count
     return passages, origins
 

@@ -11,8 +11,7 @@ from thinc.api import Model
 
 from ...text.indexed import Units
 from ...text.normalize import Bounds
-from ..estimator import wrap_estimator
-from .base import LexicalEstimator
+from .base import LexicalEstimator, new_state
 from .correction import Inputs, fit_correction, yes_or_no
 from .features.bags import Terms
 from .features.batch import Batch
@@ -31,6 +30,8 @@ _STRENGTH = 2.0
 class SegmenterEstimator(LexicalEstimator):
     """Takes each document's sentences, and gives the offsets of its units."""
 
+    name = "segmenter"
+
     def fit(self, X: Sequence[Units], Y: Sequence[GoldUnits]) -> dict[str, Any]:
         batch = Batch(X)
         cuts = candidate_cuts(batch)
@@ -44,11 +45,7 @@ class SegmenterEstimator(LexicalEstimator):
             threshold = _best_threshold(
                 trainer.held_out_logits(heads)[known, 0], targets[known]
             )
-        return {
-            "lexicon": batch.lexicon.source,
-            "linear": trainer.fit(heads),
-            "threshold": threshold,
-        }
+        return new_state(batch, linear=trainer.fit(heads), threshold=threshold)
 
     def _logits(self, terms: list[Terms], cuts: Cuts) -> numpy.ndarray:
         logits = self._heads.logits(terms, len(cuts.words)) - self.state["threshold"]
@@ -142,6 +139,4 @@ def _apart(
 
 @registry.architectures("spacy_argmine.SegmenterModel.v1")
 def build_segmenter_model() -> Model:
-    return wrap_estimator(
-        "argmine_segmenter", SegmenterEstimator(), bundled="segmenter"
-    )
+    return SegmenterEstimator().as_model()

@@ -1,10 +1,15 @@
-"""The best forest over scored candidate relations."""
+"""The best forest over scored candidate relations, by Chu, Liu and Edmonds.
 
-from collections.abc import Sequence
+Each unit takes its best candidate. A cycle becomes one node, which takes the way out
+that loses least. networkx has this too, but takes longer than all the linker's models.
+"""
+
+from heapq import heappop, heappush
 
 import numpy
 
-_ROOT = -1
+# A heap of (loss, row), and what is to be taken off each of its losses.
+_Ways = tuple[list[tuple[float, int]], float]
 
 
 def best_forest(
@@ -15,89 +20,84 @@ def best_forest(
     Candidates are sorted by source. A unit that is no source is a root, and each
     source must have some path to one.
     """
-    order = numpy.lexsort((-scores, sources))
-    best = order[numpy.diff(sources, prepend=-1) != 0]
-    chosen = dict(zip(sources[best].tolist(), best.tolist()))
-    edges = list(zip(sources.tolist(), targets.tolist(), scores.tolist()))
-    # Each source's best candidate is nearly always a forest already. The units
-    # that lead into a cycle fall into small tangles, which are solved one by one.
-    stuck = _stuck({source: edges[row][1] for source, row in chosen.items()})
-    for tangle in _tangles(stuck, edges):
-        chosen.update(_solve(tangle, edges))
-    return numpy.array(list(chosen.values()), dtype="int64")
+    forest = _Forest(sources, targets, scores)
+    rooted: set[int] = set()
+    for node in list(forest.chosen):
+        path: dict[int, None] = {}
+        while (node := forest.outermost(node)) in forest.chosen and node not in rooted:
+            if node in path:
+                cycle: list[int] = []
+                while node in path:
+                    cycle.append(path.popitem()[0])
+                node = forest.contract(cycle)
+            path[node] = None
+            node = forest.targets[forest.chosen[node]]
+        rooted.update(path)
+    return numpy.array(sorted(forest.expanded()), dtype="int64")
 
 
-def _stuck(parents: dict[int, int]) -> set[int]:
-    """The units with no path to a root."""
-    verdicts: dict[int, bool] = {}
-    for unit in parents:
-        path = []
-        while unit in parents and unit not in verdicts:
-            verdicts[unit] = True  # meeting it again on this path means a cycle
-            path.append(unit)
-            unit = parents[unit]
-        verdicts.update(dict.fromkeys(path, verdicts.get(unit, False)))
-    return {unit for unit, stuck in verdicts.items() if stuck}
+class _Forest:
+    """Its nodes are the units, and the cycles, which have negative numbers."""
 
-
-def _tangles(
-    stuck: set[int], edges: Sequence[tuple[int, int, float]]
-) -> list[list[int]]:
-    """The candidates of stuck units, in groups that can't form a cycle together."""
-    if not stuck:
-        return []
-    import networkx
-
-    rows = [row for row, (source, _, _) in enumerate(edges) if source in stuck]
-    # Every unit may attach to a root, and what scores lower than that is never chosen.
-    floor = dict.fromkeys(stuck, -numpy.inf)
-    for source, target, score in map(edges.__getitem__, rows):
-        if target not in stuck:
-            floor[source] = max(floor[source], score)
-    rows = [row for row in rows if edges[row][2] >= floor[edges[row][0]]]
-    graph = networkx.DiGraph(edges[row][:2] for row in rows)
-    parts = networkx.strongly_connected_components(graph)
-    part_of = {unit: number for number, part in enumerate(parts) for unit in part}
-    tangles: dict[int, list[int]] = {}
-    for row in rows:
-        tangles.setdefault(part_of[edges[row][0]], []).append(row)
-    return list(tangles.values())
-
-
-def _break_one_cycle(
-    rows: list[int], edges: Sequence[tuple[int, int, float]]
-) -> dict[int, int] | None:
-    """Some unit must leave a cycle. If the cheapest way out leaves none, it is the best."""
-    chosen = {edges[row][0]: row for row in rows}
-    parents = {unit: edges[row][1] for unit, row in chosen.items()}
-    if not (stuck := _stuck(parents)):
-        return chosen
-    path = [min(stuck)]
-    while (unit := parents[path[-1]]) not in path:
-        path.append(unit)
-    cycle = set(path[path.index(unit) :])
-    best = max(
-        (r for r in rows if edges[r][0] in cycle and edges[r][1] not in cycle),
-        key=lambda row: edges[row][2] - edges[chosen[edges[row][0]]][2],
-    )
-    source, target, _ = edges[best]
-    return None if _stuck(parents | {source: target}) else chosen | {source: best}
-
-
-def _solve(rows: list[int], edges: Sequence[tuple[int, int, float]]) -> dict[int, int]:
-    rows = sorted(rows, key=lambda row: edges[row][2])  # the better row overwrites
-    units = {edges[row][0] for row in rows}
-    if len(units) == 1:
-        return {units.pop(): rows[-1]}
-    if (mended := _break_one_cycle(rows, edges)) is not None:
-        return mended
-    import networkx
-
-    graph = networkx.DiGraph()
-    for row in rows:
-        source, target, score = edges[row]
-        graph.add_edge(
-            target if target in units else _ROOT, source, weight=score, row=row
+    def __init__(
+        self, sources: numpy.ndarray, targets: numpy.ndarray, scores: numpy.ndarray
+    ) -> None:
+        # These give plain numbers, and faster than an array does.
+        self.sources, self.targets, self.scores = (
+            numpy.ascontiguousarray(column).data
+            for column in (sources, targets, scores)
         )
-    tree = networkx.maximum_spanning_arborescence(graph.copy())
-    return {child: graph[parent][child]["row"] for parent, child in tree.edges}
+        firsts = numpy.flatnonzero(numpy.diff(sources, prepend=-1))
+        sizes = numpy.diff(firsts, append=len(sources))
+        tops = numpy.maximum.reduceat(scores, firsts).repeat(sizes)
+        best = numpy.flatnonzero(scores == tops)
+        best = best[best.searchsorted(firsts)]
+        self.chosen = dict(zip(sources[firsts].tolist(), best.tolist()))
+        self._firsts = sources.searchsorted(
+            numpy.arange(sources.max(initial=0) + 2)
+        ).data
+        self._ways: dict[int, _Ways] = {}
+        self._cycle_of: dict[int, int] = {}
+        self._shortcuts: dict[int, int] = {}  # to some cycle around a node
+
+    def outermost(self, node: int) -> int:
+        shortcuts = self._shortcuts
+        while node in shortcuts:
+            around = shortcuts[node]
+            shortcuts[node] = node = shortcuts.get(around, around)
+        return node
+
+    def _take_ways(self, node: int) -> _Ways:
+        if node in self._ways:
+            return self._ways.pop(node)
+        rows = range(self._firsts[node], self._firsts[node + 1])
+        ways = sorted([(-float(self.scores[row]), row) for row in rows])
+        return ways[1:], ways[0][0]
+
+    def contract(self, members: list[int]) -> int:
+        cycle = -len(self.chosen)
+        for member in members:
+            self._cycle_of[member] = self._shortcuts[member] = cycle
+        *others, (heap, least) = sorted(
+            map(self._take_ways, members), key=lambda ways: len(ways[0])
+        )
+        for ways, own_least in others:
+            for loss, row in ways:
+                heappush(heap, (loss - own_least + least, row))
+        while True:
+            least, row = heappop(heap)
+            if self.outermost(self.targets[row]) != cycle:
+                self.chosen[cycle], self._ways[cycle] = row, (heap, least)
+                return cycle
+
+    def expanded(self) -> list[int]:
+        """A cycle's way out replaces that of each node that it starts in."""
+        rows, replaced = [], set()
+        for node, row in reversed(self.chosen.items()):
+            if node not in replaced:
+                rows.append(row)
+                inner = self.sources[row]
+                while inner != node:
+                    replaced.add(inner)
+                    inner = self._cycle_of[inner]
+        return rows

@@ -14,11 +14,10 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ...annotations import STANCE_LABELS, Evidence
-from ...lang.profile import Cues
 from ...text.indexed import Units
 from ..estimator import CONTEXT, Gold
 from . import stance_release_0_1
-from .base import LexicalEstimator, version_weights
+from .base import LexicalEstimator, new_state, version_weights
 from .evidence import find_evidence
 from .features.batch import Batch
 from .features.stance import (
@@ -45,6 +44,8 @@ _STRENGTH = 1.5
 
 
 class StanceEstimator(LexicalEstimator):
+    name = "stance"
+
     def set_state(self, state: dict[str, Any] | None) -> None:
         super().set_state(state)
         if state is not None:
@@ -56,8 +57,7 @@ class StanceEstimator(LexicalEstimator):
         batch = Batch(passages)
         if not set(Y.labels) <= set(STANCE_LABELS):
             # The heads ask about our labels. Others are learned as a correction to none.
-            source = batch.lexicon.source
-            self.set_state({"lexicon": source, "columns": [], "decisions": None})
+            self.set_state(new_state(batch, columns=[], decisions=None))
             self.adapt(X, Y)
             return self.state
         docs = batch.doc_of_unit
@@ -72,11 +72,7 @@ class StanceEstimator(LexicalEstimator):
         groups, weights = Y.groups[origins][docs], text_weights[docs]
         trainer = LinearTrainer(own + neighbour_terms(batch, own), groups, weights)
         heads = _heads(batch, stances, argues[docs], len(own))
-        state = {
-            "lexicon": batch.lexicon.source,
-            "linear": trainer.fit(heads),
-            "columns": columns,
-        }
+        state = new_state(batch, linear=trainer.fit(heads), columns=columns)
         if known.sum() < _MIN_UNITS or len(set(groups[known].tolist())) < _MIN_TEXTS:
             return state | {"decisions": None}
         beliefs, vectors = (
@@ -133,7 +129,6 @@ class StanceEstimator(LexicalEstimator):
             found = self._decisions(Readings(batch, *features, vectors))
             found = found[:, state["columns"]]
         elif self._network:
-            batch.cues = Cues()  # release 0.1 had the same for every language
             found = stance_release_0_1.probabilities(
                 state, self._network, batch, beliefs
             )
@@ -150,7 +145,7 @@ class StanceEstimator(LexicalEstimator):
         if self.state["columns"]:
             parts.append((self._heads, (names == STANCE_LABELS) @ _SIGNS))
         return find_evidence(
-            batch, own_terms(batch), parts, "network" not in self.state
+            batch, own_terms(batch), parts, not self.is_from_release_0_1
         )
 
 
@@ -210,4 +205,4 @@ def _message(coupling: numpy.ndarray, belief: numpy.ndarray) -> numpy.ndarray:
 
 @registry.architectures("spacy_argmine.StanceModel.v1")
 def build_stance_model(embed: Model | None = None) -> Model:
-    return StanceEstimator(embed).as_model("stance")
+    return StanceEstimator(embed).as_model()

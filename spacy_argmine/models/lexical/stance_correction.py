@@ -45,8 +45,7 @@ def fit_stance_correction(
     classes = numpy.where(Y.classes != CONTEXT, numpy.take(columns, Y.classes), CONTEXT)
 
     def decide(probabilities: numpy.ndarray) -> numpy.ndarray:
-        passages = numpy.split(probabilities, answers.batch.doc_firsts[1:])
-        return numpy.concatenate([decode_stance(rows, labels) for rows in passages])
+        return decode_stance(probabilities, labels, answers.batch.doc_sizes)
 
     is_rival = labels == answers.labels
     question = which_class(

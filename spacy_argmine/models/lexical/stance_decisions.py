@@ -44,6 +44,8 @@ def fit_decisions(
     argues = numpy.bincount(docs, known & (stances != NEUT)) > 0
     asked, weights = numpy.bincount(docs, known) > 0, text_weights[docs]
     state: dict[str, Any] = {"text": None, "thesis": None}
+    state["restatement_weight"] = batch.language.restatement_weight
+    state["layout_weight"] = batch.language.layout_weight
     rows = known & (stances != MCL)
     if numpy.bincount(argues[asked], minlength=2).min() >= _MIN_TEXTS:
         state["text"] = _fit_text(readings, argues, text_weights * asked)
@@ -62,7 +64,7 @@ def fit_decisions(
 
         state["thesis"] = ranker(units, ranked)
         long = ranked & (batch.doc_sizes[docs] > _SHORT_UNITS)
-        if batch.cues.layout_weight and long.any():
+        if state["layout_weight"] and long.any():
             state["layout"] = ranker(_layout(readings), long)
     roles, classes = numpy.unique(stances[rows], return_inverse=True)
     rarity = numpy.bincount(classes, weights[rows])[classes] ** -_BALANCE
@@ -90,7 +92,7 @@ def _thesis_weights(batch: Batch, stances: numpy.ndarray) -> numpy.ndarray:
     in_body = (stances == MCL) & ~title
     before = in_body.cumsum() - in_body
     first = in_body & (before == before[batch.doc_firsts][docs])
-    return numpy.where(first, 1, batch.cues.restatement_weight) * (stances == MCL)
+    return numpy.where(first, 1, batch.language.restatement_weight) * (stances == MCL)
 
 
 def _fit_text(
@@ -115,6 +117,7 @@ def _fit_text(
 
 class Decisions:
     def __init__(self, state: dict[str, Any]) -> None:
+        self._state = state
         self._text, self._roles = state["text"], list(state["roles"])
         self._role = Network(state["role"])
         self._thesis = state["thesis"] and Network(state["thesis"])
@@ -129,11 +132,13 @@ class Decisions:
         if self._thesis:
             scores = self._thesis(units)[:, 0]
             if self._layout:
-                share = batch.cues.layout_weight * (
+                share = self._state["layout_weight"] * (
                     batch.doc_sizes[docs] > _SHORT_UNITS
                 )
                 scores += share * (self._layout(_layout(readings))[:, 0] - scores)
-            thesis = _thesis_chances(batch, scores, vectors)
+            thesis = _thesis_chances(
+                batch, scores, vectors, self._state["restatement_weight"]
+            )
             found *= 1 - thesis[:, None]
             found[:, MCL] = thesis
         if self._text:
@@ -146,7 +151,10 @@ class Decisions:
 
 
 def _thesis_chances(
-    batch: Batch, scores: numpy.ndarray, vectors: numpy.ndarray | None
+    batch: Batch,
+    scores: numpy.ndarray,
+    vectors: numpy.ndarray | None,
+    restatement_weight: float,
 ) -> numpy.ndarray:
     """Each unit's chance against those ranked above it, and the best's against the next.
 
@@ -165,6 +173,6 @@ def _thesis_chances(
     table = numpy.zeros((len(batch.doc_sizes), batch.doc_sizes.max() + 1))
     table[docs, places] = shares[order]
     rivals = numpy.where(places, table.cumsum(axis=1)[docs, places - 1], table[docs, 1])
-    own = shares[order] * (1 + repeats * batch.cues.restatement_weight)
+    own = shares[order] * (1 + repeats * restatement_weight)
     shares[order] = own / (own + rivals)
     return shares * _SUREST_THESIS

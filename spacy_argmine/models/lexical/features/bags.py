@@ -1,12 +1,12 @@
 """Hashed bags of words, n-grams and markers."""
 
-from array import array
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy
 
+from ....text.lexicon import Lexicon
 from .batch import Batch, hash_name, once_per_batch
 
 BITS = 22
@@ -20,40 +20,63 @@ class Bag(NamedTuple):
     keys: numpy.ndarray
     firsts: numpy.ndarray
     stops: numpy.ndarray
+    # Where a feature is one word, `keys` has each once, and these say which occurs.
+    picks: numpy.ndarray | None = None
+
+    def spread(self) -> "Bag":
+        """With a key for each occurrence."""
+        if self.picks is None:
+            return self
+        return self._replace(keys=self.keys.take(self.picks), picks=None)
+
+    def take(self, kept: numpy.ndarray) -> "Bag":
+        rows, firsts, stops = (
+            a.take(kept) for a in (self.rows, self.firsts, self.stops)
+        )
+        if self.picks is None:
+            return Bag(rows, self.keys.take(kept), firsts, stops)
+        return Bag(rows, self.keys, firsts, stops, self.picks.take(kept))
 
     def select(self, mask: numpy.ndarray) -> "Bag":
-        kept = mask.nonzero()[0]
-        return Bag(*(field.take(kept) for field in self))
+        return self.take(mask.nonzero()[0])
 
     def salted(self, salt: str | numpy.ndarray) -> "Bag":
         """Other features for the same occurrences."""
-        other = numpy.uint64(hash_name(salt)) if isinstance(salt, str) else salt
-        return self._replace(keys=mix(self.keys, other))
+        if isinstance(salt, str):
+            return self._replace(keys=mix(self.keys, numpy.uint64(hash_name(salt))))
+        return self._replace(keys=mix(self.spread().keys, salt), picks=None)
 
     def buckets(self) -> numpy.ndarray:
-        return ((self.keys * _ODD) >> numpy.uint64(64 - BITS)).view("int64")
+        return buckets_of(self.spread().keys)
+
+
+def buckets_of(keys: numpy.ndarray) -> numpy.ndarray:
+    return ((keys * _ODD) >> numpy.uint64(64 - BITS)).view("int64")
 
 
 def mix(keys: numpy.ndarray, other: numpy.ndarray | numpy.uint64) -> numpy.ndarray:
     mixed = keys * _ODD
     mixed ^= mixed >> numpy.uint64(29)
-    return mixed + other.astype("uint64", copy=False)
+    mixed += other.astype("uint64", copy=False)
+    return mixed
 
 
 def join(bags: Iterable[Bag]) -> Bag:
-    return Bag(*map(numpy.concatenate, zip(*bags)))
+    return Bag(*map(numpy.concatenate, zip(*(bag.spread()[:4] for bag in bags))))
 
 
 def ngrams(batch: Batch, values: numpy.ndarray, n: int, name: str) -> Bag:
     """Runs of `n` words inside a unit, each word given by one of its hashes."""
+    salt, rows = numpy.uint64(hash_name(name)), batch.unit_of_word
+    if n == 1:
+        distinct, picks = batch.distinct_words
+        words = numpy.arange(len(values) + 1)
+        return Bag(rows, mix(values.take(distinct), salt), words[:-1], words[1:], picks)
     count = max(0, len(values) - n + 1)
-    keys = mix(values[:count], numpy.uint64(hash_name(name)))
+    keys = mix(values[:count], salt)
     for step in range(1, n):
         keys = mix(keys, values[step : step + count])
-    rows = batch.unit_of_word[:count]
-    if n == 1:
-        return Bag(rows, keys, numpy.arange(count), numpy.arange(1, count + 1))
-    firsts = (rows == batch.unit_of_word[n - 1 :]).nonzero()[0]
+    firsts = (rows[:count] == rows[n - 1 :]).nonzero()[0]
     return Bag(rows.take(firsts), keys.take(firsts), firsts, firsts + n)
 
 
@@ -77,19 +100,21 @@ def _phrases(
     return Bag(rows, keys, firsts, firsts + n)
 
 
-@lru_cache(maxsize=2**13)
-def _marker_keys(marker: str, category: str, negated: bool) -> bytes:
-    names = f"{marker} {negated}", f"[{category}]"
-    return array("Q", map(hash_name, names)).tobytes()
+@lru_cache(maxsize=8)
+def _marker_keys(lexicon: Lexicon) -> numpy.ndarray:
+    keys = [
+        (hash_name(f"{marker} {negated}"), hash_name(f"[{category}]"))
+        for marker, category, negated in lexicon.kinds
+    ]
+    return numpy.array(keys, dtype="uint64").reshape(-1, 2).T
 
 
 @once_per_batch
 def marker_bags(batch: Batch) -> tuple[Bag, Bag]:
     """Markers with their negation, and their categories."""
-    matches, firsts, stops = batch.markers
+    kinds, firsts, stops = batch.markers
     rows = batch.unit_of_word[firsts]
-    keys = b"".join([_marker_keys(*match[2:]) for match in matches])
-    names, categories = numpy.frombuffer(keys, dtype="uint64").reshape(-1, 2).T
+    names, categories = _marker_keys(batch.lexicon).take(kinds, axis=1)
     return Bag(rows, names, firsts, stops), Bag(rows, categories, firsts, stops)
 
 
@@ -103,15 +128,24 @@ class Terms(NamedTuple):
     """A bag, and what each occurrence counts in its unit."""
 
     bag: Bag
-    values: numpy.ndarray
+    scale: float
+    softness: float | None
+
+    def value(self, counts: numpy.ndarray) -> numpy.ndarray:
+        """Of one occurrence, in rows that have so many."""
+        if self.softness is None:
+            return numpy.full(len(counts), self.scale)
+        return self.scale / numpy.sqrt(counts + self.softness)
+
+    @property
+    def values(self) -> numpy.ndarray:
+        return self.value(numpy.bincount(self.bag.rows))[self.bag.rows]
 
 
 def each(bag: Bag, value: float) -> Terms:
-    return Terms(bag, numpy.full(len(bag.rows), value))
+    return Terms(bag, value, None)
 
 
 def damped(bag: Bag, scale: float, softness: float = 3.0) -> Terms:
     """Values that keep a unit's vector about as long as `scale`, whatever its size."""
-    return Terms(
-        bag, (scale / numpy.sqrt(numpy.bincount(bag.rows) + softness))[bag.rows]
-    )
+    return Terms(bag, scale, softness)

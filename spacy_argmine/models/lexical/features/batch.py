@@ -4,16 +4,17 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, wraps
-from itertools import chain
-from typing import Any, TypeVar
+from itertools import islice, pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ....lang import get_profile
+from ....lang.profile import Cues
 from ....text.characters import CharacterTable
-from ....text.indexed import IndexedText, Units
-from ....text.lexicon import Match
+from ....text.indexed import IndexedText, TextUnits, Units, word_table_of
+from ....text.lexicon import Lexicon
 
 STEM_LETTERS = 5
 
@@ -41,66 +42,96 @@ def _word_hashes(word: str) -> bytes:
 _CHARACTER_HASHES = CharacterTable(lambda char: array("Q", _word_hashes(char)), 4)
 
 
-def _hashes_of(indexed: IndexedText) -> numpy.ndarray:
-    """A row for each of the text's words, shared by all components."""
-    if _hashes_of not in indexed.memo:
-        hashes = indexed.memo[_hashes_of] = _CHARACTER_HASHES[indexed.initials]
-        longer = (indexed.word_lengths > 1).nonzero()[0]
-        if len(longer):
-            data = b"".join(map(_word_hashes, indexed.some_words(longer.tolist())))
-            hashes[longer] = numpy.frombuffer(data, dtype="uint64").reshape(-1, 4)
-    return indexed.memo[_hashes_of]
+def _hash_words(texts: Sequence[IndexedText]) -> None:
+    """Gives each text a column for each of its words, shared by all components."""
+    table, edges = word_table_of(texts)
+    hashes = _CHARACTER_HASHES[table[0]]
+    longer = (table[1] > 1).nonzero()[0]
+    slices = map(slice, *table[2:].take(longer, axis=1).tolist())
+    words: list[str] = []
+    for text, count in zip(texts, numpy.diff(longer.searchsorted(edges)).tolist()):
+        words += map(text.lower.__getitem__, islice(slices, count))
+    data = b"".join(map(_word_hashes, words))
+    hashes[longer] = numpy.frombuffer(data, dtype="uint64").reshape(-1, 4)
+    for text, (first, stop) in zip(texts, pairwise(edges)):
+        text.memo[_hash_words] = hashes[first:stop].T.copy()
 
 
 hash_name = lru_cache(maxsize=2**13)(hash_string)
 
 
+@lru_cache(maxsize=8)
+def _categories_of_kinds(lexicon: Lexicon) -> numpy.ndarray:
+    numbers = {name: number for number, name in enumerate(lexicon.categories)}
+    return numpy.array([numbers[name] for _, name, _ in lexicon.kinds], dtype="int64")
+
+
+class Markers(NamedTuple):
+    kinds: numpy.ndarray  # indices into the lexicon's
+    firsts: numpy.ndarray
+    stops: numpy.ndarray
+
+
 class Batch:
     """Units, words and markers are each numbered through the whole batch."""
 
-    def __init__(self, X: Sequence[Units], lexicon: str | None = None) -> None:
-        """Without the text of a `lexicon`, the language's bundled one is used."""
+    def __init__(
+        self,
+        X: Sequence[Units | TextUnits],
+        lexicon: str | None = None,
+        cues: Cues | None = None,
+    ) -> None:
+        """Without `cues` or the text of a `lexicon`, the language's own are used."""
         self.X = X
-        self.language = get_profile(X[0].doc.lang_ if X else "xx")
-        self.cues = self.language.cues
+        self.texts = [units.indexed for units in X]
+        self.language = get_profile(self.texts[0].lang if X else "xx")
+        self.cues = cues or self.language.cues
         self.lexicon = self.language.lexicon(lexicon)
         self.memo: dict[Any, Any] = {}
-        self.texts = [units.indexed for units in X]
-        self.ranges = [t.word_ranges(u.bounds) for t, u in zip(self.texts, X)]
-        flat = numpy.fromiter(chain.from_iterable(chain(*self.ranges)), "int64")
-        self._text_firsts, text_stops = flat.reshape(-1, 2).T
+        edges: list[int] = []
+        for text, units in zip(self.texts, X):
+            edges += text.word_edges(units.bounds)
+        # The number that each unit's first word has in its own text.
+        self.text_firsts, text_stops = numpy.array(edges, "int64").reshape(-1, 2).T
         self.size = len(text_stops)
-        self.lengths = text_stops - self._text_firsts
+        self.lengths = text_stops - self.text_firsts
         self.stops = self.lengths.cumsum()
         self.firsts = self.stops - self.lengths
         self.unit_of_word = numpy.arange(self.size).repeat(self.lengths)
         self.word_count = len(self.unit_of_word)
-        self.place_of_word = numpy.arange(self.word_count) - self.firsts.repeat(
-            self.lengths
-        )
-        self.doc_sizes = numpy.array([len(r) for r in self.ranges], dtype="int64")
+        self.doc_sizes = numpy.array([len(units.bounds) for units in X], dtype="int64")
         self.doc_firsts = self.doc_sizes.cumsum() - self.doc_sizes
         self.doc_of_unit = numpy.arange(len(X)).repeat(self.doc_sizes)
         self.place_of_unit = numpy.arange(self.size) - self.doc_firsts[self.doc_of_unit]
 
     @cached_property
+    def place_of_word(self) -> numpy.ndarray:
+        return numpy.arange(self.word_count) - self.firsts.repeat(self.lengths)
+
+    @cached_property
+    def _runs(self) -> list[tuple[int, int, int]]:
+        """Units mostly touch. For each run: its document, and its words in that."""
+        stops = self.text_firsts + self.lengths
+        opens = numpy.append(self.place_of_unit == 0, True)
+        opens[1:-1] |= self.text_firsts[1:] != stops[:-1]
+        edges = opens.nonzero()[0]
+        firsts, lasts = edges[:-1], edges[1:] - 1
+        columns = self.doc_of_unit[firsts], self.text_firsts[firsts], stops[lasts]
+        return list(zip(*(column.tolist() for column in columns)))
+
+    @cached_property
     def _hashes(self) -> numpy.ndarray:
-        return self.of_words(_hashes_of, numpy.zeros((0, 4), "uint64")).T.copy()
+        if new := [*dict.fromkeys(t for t in self.texts if _hash_words not in t.memo)]:
+            _hash_words(new)
+        hashes = [text.memo[_hash_words] for text in self.texts]
+        return self.of_words(hashes, numpy.zeros((4, 0), "uint64"))
 
     def of_words(
-        self, values: Callable[[IndexedText], numpy.ndarray], none: numpy.ndarray
+        self, values: Sequence[numpy.ndarray], none: numpy.ndarray
     ) -> numpy.ndarray:
-        """The batch's rows of what is known for every word of a text."""
-        parts = [none]
-        for text, ranges in zip(self.texts, self.ranges):
-            rows, first, stop = values(text), 0, 0
-            for start, end in ranges:
-                if start != stop:  # units mostly touch, and are then taken together
-                    parts.append(rows[first:stop])
-                    first = start
-                stop = end
-            parts.append(rows[first:stop])
-        return numpy.concatenate(parts)
+        """The batch's columns, of arrays that have one for every word of each text."""
+        parts = [values[doc][..., first:stop] for doc, first, stop in self._runs]
+        return numpy.concatenate([none, *parts], axis=-1)
 
     @property
     def forms(self) -> numpy.ndarray:
@@ -120,36 +151,54 @@ class Batch:
         return self._hashes[3]
 
     @cached_property
-    def markers(self) -> tuple[list[Match], numpy.ndarray, numpy.ndarray]:
-        """The matches that begin in a unit, with their first and stop words."""
-        kept, firsts, stops = [], [], []
-        unit_firsts = iter(self.firsts.tolist())
-        for text, ranges in zip(self.texts, self.ranges):
-            matches = self.lexicon.find(text)
-            # Several passages of one document may share its matches.
-            at = bisect_left(matches, (ranges[0][0],)) if ranges else 0
-            for (first, stop), unit_first in zip(ranges, unit_firsts):
-                while at < len(matches) and matches[at].first < stop:
-                    match = matches[at]
-                    at += 1
-                    if match.first >= first:
-                        kept.append(match)
-                        firsts.append(match.first - first + unit_first)
-                        stops.append(min(match.stop, stop) - first + unit_first)
-        return (
-            kept,
-            numpy.array(firsts, dtype="int64"),
-            numpy.array(stops, dtype="int64"),
-        )
+    def distinct_words(self) -> tuple[numpy.ndarray, numpy.ndarray]:
+        """Some words, and for every word the index of an equal one among those.
+
+        Like `numpy.unique` but without its sort, so a few words are there twice.
+        """
+        words, size = numpy.arange(self.word_count), 2 ** self.word_count.bit_length()
+        slots = self.forms.view("int64") & (size - 1)
+        holders = numpy.empty(size, dtype="int64")
+        holders[slots] = words
+        equal = holders.take(slots)
+        alone = (self.forms.take(equal) != self.forms).nonzero()[0]
+        equal[alone] = alone
+        distinct = (equal == words).nonzero()[0]
+        holders[distinct] = words[: len(distinct)]
+        return distinct, holders.take(equal)
+
+    @cached_property
+    def markers(self) -> Markers:
+        """The matches that begin in a unit."""
+        matches = self.lexicon.find_all(self.texts)
+        kinds, firsts, stops, shifts, count = [], [], [], [], 0
+        for doc, first, stop in self._runs:
+            found = matches[doc]
+            low, high = (
+                bisect_left(found.firsts, first),
+                bisect_left(found.firsts, stop),
+            )
+            kinds += found.kinds[low:high]
+            firsts += found.firsts[low:high]
+            stops += found.stops[low:high]
+            shifts += [count - first] * (high - low)
+            count += stop - first
+        table = numpy.array([kinds, firsts, stops, shifts], dtype="int64")
+        table[1:3] += table[3]
+        unit_stops = self.stops[self.unit_of_word[table[1]]]
+        return Markers(table[0], table[1], numpy.minimum(table[2], unit_stops))
+
+    @cached_property
+    def marker_categories(self) -> numpy.ndarray:
+        """For each marker, an index into the lexicon's categories."""
+        return _categories_of_kinds(self.lexicon)[self.markers.kinds]
 
     @cached_property
     def line_of_unit(self) -> numpy.ndarray:
         """A number for each unit's paragraph, rising through the batch."""
-        lines = [
-            bisect_right(text.line_starts, first)
-            for text, ranges in zip(self.texts, self.ranges)
-            for first, _ in ranges
-        ]
+        starts = [text.line_starts for text in self.texts]
+        own_starts = map(starts.__getitem__, self.doc_of_unit.tolist())
+        lines = list(map(bisect_right, own_starts, self.text_firsts.tolist()))
         opens = (numpy.diff(lines, prepend=-1) != 0) | (self.place_of_unit == 0)
         return opens.cumsum() - 1
 
@@ -164,7 +213,7 @@ class Batch:
     ) -> Iterator[tuple[str, int, int]]:
         """For ranges of words, each inside one unit: the user's text and offsets."""
         units = self.unit_of_word[firsts]
-        shifts = (self._text_firsts - self.firsts)[units]
+        shifts = (self.text_firsts - self.firsts)[units]
         for doc, first, last in zip(
             self.doc_of_unit[units].tolist(),
             (firsts + shifts).tolist(),

@@ -33,6 +33,11 @@ def _among(batch: Batch, words: tuple[str, ...]) -> numpy.ndarray:
     return found
 
 
+def _markers_of(batch: Batch, categories: tuple[str, ...]) -> numpy.ndarray:
+    wanted = [name in categories for name in batch.lexicon.categories]
+    return numpy.array(wanted, dtype=bool)[batch.marker_categories]
+
+
 def _covered(size: int, firsts: numpy.ndarray, stops: numpy.ndarray) -> numpy.ndarray:
     """Flags the words of ranges that don't overlap."""
     steps = numpy.zeros(size + 1, dtype="int8")
@@ -49,22 +54,21 @@ def candidate_cuts(batch: Batch) -> Cuts:
     """Between two clauses, of which each says something and neither describes a noun."""
     cues, rules = batch.language.cues, batch.language.cut_rules
     size = batch.word_count
-    matches, firsts, stops = batch.markers
-    categories = numpy.array([match.category for match in matches], dtype=str)
+    _, firsts, stops = batch.markers
     pause, conjunction = _among(batch, cues.pauses), _among(batch, cues.conjunctions)
     edge = numpy.append(False, pause)
     edge[0] = edge[batch.stops] = True
     edges = edge.nonzero()[0]
 
-    framing = ~numpy.isin(categories, _SAYING)
+    framing = ~_markers_of(batch, _SAYING)
     frame = _covered(size, firsts[framing], stops[framing]) | conjunction
-    sources = firsts[(categories == "attribution") & edge[firsts]]
+    sources = firsts[_markers_of(batch, ("attribution",)) & edge[firsts]]
     ends = edges[edges.searchsorted(sources, "right")]
     short = ends - sources <= _LONGEST_SOURCE
     frame |= _covered(size, sources[short], ends[short])
     content = _running((batch.letters > 0) & ~frame)
     linking = conjunction.copy()
-    linking[firsts[numpy.isin(categories, _LINKING)]] = True
+    linking[firsts[_markers_of(batch, _LINKING)]] = True
 
     after_mark = numpy.roll(_among(batch, rules.marks), 1)
     opens = after_mark.copy()
@@ -88,7 +92,7 @@ def candidate_cuts(batch: Batch) -> Cuts:
     allowed &= (batch.forms[at] != number) | (batch.forms[at - 2] != number)
     if rules.signals:
         signal = numpy.zeros(size, dtype=bool)
-        signal[firsts[numpy.isin(categories, rules.signals)]] = True
+        signal[firsts[_markers_of(batch, rules.signals)]] = True
         signals = _running(signal)
         strong = numpy.roll(_among(batch, (";",)), 1)[at]
         allowed &= strong | (signals[following] > signals[previous])
@@ -103,7 +107,7 @@ def _free(
     """Whether each place is outside titles, brackets and dependent clauses."""
     is_dependent = batch.language.cut_rules.is_dependent
     units = batch.unit_of_word[at]
-    text_firsts = [first for ranges in batch.ranges for first, _ in ranges]
+    text_firsts = batch.text_firsts.tolist()
     free, current = [], -1
     for doc, unit, place, back, has_link in zip(
         batch.doc_of_unit[units].tolist(),
@@ -118,7 +122,7 @@ def _free(
             end = indexed.word_ends[first + int(batch.lengths[unit]) - 1]
             enclosed = [m.span() for m in _ENCLOSED.finditer(text, starts[first], end)]
         here, before = starts[first + place], starts[first + place - back]
-        barred = any(start < here < stop for start, stop in enclosed)
+        barred = bool(enclosed) and any(start < here < stop for start, stop in enclosed)
         if is_dependent and not barred:
             # After a dependent clause, the main one goes on, unless a link opens another.
             barred = is_dependent(text[here : here + 60]) or (

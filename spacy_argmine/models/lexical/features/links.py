@@ -84,7 +84,7 @@ def pair_terms(pairs: Pairs) -> list[Terms]:
             opening(batch, batch.endings, 2, "opening endings"),
         ]
     )
-    cues = Bag(*(field[cues.rows.argsort(kind="stable")] for field in cues))
+    cues = cues.take(cues.rows.argsort(kind="stable"))
     step = (pairs.targets - pairs.sources).clip(-2, 2) + 2
     shape = mix(
         numpy.full(len(pairs), hash_name("shape"), "uint64"), step * 6 + pairs.kinds
@@ -146,7 +146,7 @@ def _cues_of(cues: Bag, units: numpy.ndarray, batch: Batch) -> Bag:
     """Row i gets the cues of `units[i]`."""
     counts = numpy.bincount(cues.rows, minlength=batch.size)
     rows, picked = profile.ranges(counts.cumsum()[units] - counts[units], counts[units])
-    return Bag(rows, *(field[picked] for field in cues[1:]))
+    return cues.take(picked)._replace(rows=rows)
 
 
 def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
@@ -207,7 +207,7 @@ def _leanings(pairs: Pairs, shares: numpy.ndarray) -> numpy.ndarray:
 
 def _shared_stems(pairs: Pairs) -> numpy.ndarray:
     """The words that the two ends share; those that few other units have count most."""
-    units, stems = profile.content_stems(pairs.batch)
+    units, stems = profile.shared_stems(pairs.batch)
     size = pairs.batch.size
     known = stems * size + units  # sorted, as content_stems promises
     counts, spread = numpy.bincount(units, minlength=size), numpy.bincount(stems)
@@ -217,5 +217,5 @@ def _shared_stems(pairs: Pairs) -> numpy.ndarray:
     )
     wanted = by_unit[picked] * size + pairs.targets[rows]
     found = numpy.append(known, -1)[known.searchsorted(wanted)] == wanted
-    weights = found / numpy.maximum(spread[by_unit[picked]] - 1, 1)
+    weights = found / (spread[by_unit[picked]] - 1)
     return numpy.log1p(numpy.bincount(rows, weights, len(pairs)))

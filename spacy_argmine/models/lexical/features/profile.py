@@ -2,7 +2,7 @@
 
 import numpy
 
-from .bags import mix, ngrams
+from .bags import ngrams
 from .batch import Batch, hash_name, once_per_batch
 
 _FINAL_MARKS = ("?", "!", ",", ":", ";", '"')
@@ -59,6 +59,7 @@ def running_mean(batch: Batch, values: numpy.ndarray, reach: int) -> numpy.ndarr
     return sums[:, :-1] / sums[:, -1:]
 
 
+@once_per_batch
 def place(batch: Batch) -> numpy.ndarray:
     index, size = batch.place_of_unit, batch.doc_sizes[batch.doc_of_unit]
     line = batch.line_of_unit
@@ -91,6 +92,7 @@ def _word_at(batch: Batch, positions: numpy.ndarray) -> numpy.ndarray:
     return numpy.append(batch.forms, numpy.uint64(0))[positions] * (batch.lengths > 0)
 
 
+@once_per_batch
 def shape(batch: Batch) -> numpy.ndarray:
     last = _word_at(batch, batch.stops - 1)
     marks = batch.cues.full_stop, *_FINAL_MARKS
@@ -110,15 +112,13 @@ def shape(batch: Batch) -> numpy.ndarray:
     )
 
 
+@once_per_batch
 def marker_categories(batch: Batch) -> tuple[numpy.ndarray, numpy.ndarray]:
     """Per category: whether a marker opens the unit, and whether one comes later."""
-    matches, firsts, _ = batch.markers
-    columns = {name: i for i, name in enumerate(batch.lexicon.categories)}
-    present = numpy.zeros((2, batch.size, len(columns)))
+    firsts = batch.markers.firsts
+    present = numpy.zeros((2, batch.size, len(batch.lexicon.categories)))
     later = (batch.place_of_word[firsts] >= OPENING_WORDS).astype("int64")
-    present[
-        later, batch.unit_of_word[firsts], [columns[m.category] for m in matches]
-    ] = 1
+    present[later, batch.unit_of_word[firsts], batch.marker_categories] = 1
     return present[0], present[1]
 
 
@@ -129,22 +129,37 @@ def content_stems(batch: Batch) -> tuple[numpy.ndarray, numpy.ndarray]:
     Stems of different documents are different, and a stem's units are in order.
     """
     long = batch.letters >= batch.cues.min_content_letters
-    runs = ngrams(batch, batch.stems, batch.cues.content_run, "content")
-    runs = runs.select(long[runs.firsts] & long[runs.stops - 1])
-    units = runs.rows
-    stems = mix(runs.keys, batch.doc_of_unit[units])
-    # Two plain sorts take less than half the time of a stable one.
-    order = stems.argsort()
-    stems = stems[order]
-    numbers = numpy.append(False, stems[1:] != stems[:-1])[: len(stems)].cumsum()
-    pairs = numpy.sort(numbers << 32 | units[order])
-    pairs = pairs[numpy.diff(pairs, prepend=-1) != 0]
-    return pairs & (2**32 - 1), pairs >> 32
+    runs = ngrams(batch, batch.stems, batch.cues.content_run, "content").spread()
+    whole = (long.take(runs.firsts) & long.take(runs.stops - 1)).nonzero()[0]
+    # With the unit in a hash's last bits, one plain sort orders by both.
+    last_bits = numpy.uint64(2 ** batch.size.bit_length() - 1)
+    pairs = runs.keys.take(whole) & ~last_bits | runs.rows.take(whole).view("uint64")
+    pairs.sort()
+    pairs = pairs[_opens(pairs)]
+    units = (pairs & last_bits).view("int64")
+    opens = _opens(pairs | last_bits) | _opens(batch.doc_of_unit.take(units))
+    return units, opens.cumsum() - 1
 
 
+def _opens(values: numpy.ndarray) -> numpy.ndarray:
+    opens = numpy.ones(len(values), dtype=bool)
+    opens[1:] = values[1:] != values[:-1]
+    return opens
+
+
+@once_per_batch
+def shared_stems(batch: Batch) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Those of `content_stems` that several units have. Most are not."""
+    units, stems = content_stems(batch)
+    opens = numpy.append(_opens(stems), True)
+    kept = (~(opens[:-1] & opens[1:])).nonzero()[0]
+    return units.take(kept), opens.take(kept).cumsum() - 1
+
+
+@once_per_batch
 def topicality(batch: Batch) -> numpy.ndarray:
     """How much of a unit's vocabulary the rest of its document shares."""
-    units, stems = content_stems(batch)
+    units, stems = shared_stems(batch)
     counts = numpy.bincount(stems)
     others = counts[stems] - 1
     first_unit = units[counts.cumsum() - counts][stems]
@@ -154,15 +169,15 @@ def topicality(batch: Batch) -> numpy.ndarray:
         numpy.diff(units, prepend=-1) == 1
     )
     per_stem = [
-        others > 0,
+        numpy.ones(len(units)),
         others / size,
         numpy.log1p(others) / numpy.log1p(size),
         (batch.place_of_unit[first_unit] == 0) & (first_unit != units),
         (batch.place_of_unit[last_unit] == size - 1) & (last_unit != units),
-        (first_unit == units) & (others > 0),
+        first_unit == units,
         follows,
     ]
-    totals = numpy.bincount(units, minlength=batch.size) + 2
+    totals = numpy.bincount(content_stems(batch)[0], minlength=batch.size) + 2
     shares = numpy.column_stack(
         [numpy.bincount(units, v, batch.size) / totals for v in per_stem]
     )
@@ -171,6 +186,7 @@ def topicality(batch: Batch) -> numpy.ndarray:
     return numpy.column_stack([2 * shares, relative])
 
 
+@once_per_batch
 def outline(batch: Batch) -> numpy.ndarray:
     """Where a unit's paragraph stands, under a title if the text has one."""
     docs, line = batch.doc_of_unit, batch.line_of_unit
