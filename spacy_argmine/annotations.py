@@ -107,18 +107,22 @@ def stored_value(kind: str, column: str, span: Span) -> Any:
     return _copied(found[0][found[1]])
 
 
-def stored_columns(group: SpanGroup, spans: list[Span], *names: str) -> list[list[Any]]:
-    """What a component stored for each of the group's spans, or None."""
-    attrs = group.attrs
-    rows = [_row(attrs, span) for span in spans]
-    return [
-        [None if row is None or not values else _copied(values[row]) for row in rows]
-        for values in map(attrs.get, names)
-    ]
+def stored_rows(group: SpanGroup, columns: dict[str, str]) -> list[dict[str, Any]]:
+    """Each span's offsets and label, and by each name what its column has, or None."""
+    attrs, found = group.attrs, []
+    stored = [(name, attrs.get(column)) for name, column in columns.items()]
+    for span in spans_of(group):
+        row = _row(attrs, span)
+        own = {"start": span.start_char, "end": span.end_char, "label": span.label_}
+        for name, values in stored:
+            own[name] = None if row is None or not values else _copied(values[row])
+        found.append(own)
+    return found
 
 
 def stored_column(group: SpanGroup, column: str) -> list[Any]:
-    return stored_columns(group, spans_of(group), column)[0]
+    """What a component stored for each span of the group, or None."""
+    return [row["value"] for row in stored_rows(group, {"value": column})]
 
 
 def _copied(value: Any) -> Any:

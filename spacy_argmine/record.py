@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc
 
 from .annotations import (
     ADUS,
@@ -13,10 +13,9 @@ from .annotations import (
     find_group,
     get_argumentativeness,
     get_relations,
-    stored_columns,
+    stored_rows,
 )
 from .errors import FORMAT_VERSION
-from .span_groups import spans_of
 from .topic_annotations import unit_stances
 
 Record = dict[str, Any]
@@ -63,7 +62,7 @@ def to_record(
         if group is not None:
             if evidence and kind != MARKERS:
                 fields = {**fields, "evidence": "evidence"}
-            record[key] = _rows(group, fields)
+            record[key] = stored_rows(group, fields)
     if "adus" in record:
         record["relations"] = get_relations(doc)
     check_not_lost(doc, TOPICS)
@@ -93,14 +92,3 @@ def choose_units(
             + (f"only {held[0]}. Ask for those." if held else "no units.")
         )
     return units
-
-
-def _rows(group: SpanGroup, fields: dict[str, str]) -> list[dict[str, Any]]:
-    spans = spans_of(group)
-    rows = [
-        {"start": s.start_char, "end": s.end_char, "label": s.label_} for s in spans
-    ]
-    for name, values in zip(fields, stored_columns(group, spans, *fields.values())):
-        for row, value in zip(rows, values):
-            row[name] = value
-    return rows

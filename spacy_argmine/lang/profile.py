@@ -63,7 +63,7 @@ class Profile:
     example_phrase: str = "(?!)"
     # Whether a run of lower-case letters can be the language's, to recognise a text.
     is_word: Callable[[str], bool] | None = None
-    # Whether even a few letters can only be of this language.
+    # A quick test that a text, as it was typed, can only be in this language.
     is_unmistakable: Callable[[str], bool] | None = None
     # The default pipeline, if the language has one.
     components: tuple[str, ...] = ()

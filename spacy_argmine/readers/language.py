@@ -75,7 +75,10 @@ def detect_language(text: str) -> str | None:
     for places in 3, 100:
         step = max(_SAMPLE_CHARS, len(text) // places)
         pieces = (text[i : i + _SAMPLE_CHARS] for i in range(0, len(text), step))
-        sample = _words((" " if step > _SAMPLE_CHARS else "").join(pieces))
+        sample = (" " if step > _SAMPLE_CHARS else "").join(pieces)
+        if plain := _plain_language(sample, own):
+            return plain
+        sample = _words(sample)
         lang = sample and _language_of(sample, own)
         if lang in own or len(text) <= places * _SAMPLE_CHARS:
             break
@@ -89,20 +92,26 @@ def detect_language(text: str) -> str | None:
     )
 
 
+def _plain_language(sample: str, own: list[str]) -> str | None:
+    """Most texts show it at a glance, which takes a fifth of the time."""
+    for code in own:
+        is_unmistakable = get_profile(code).is_unmistakable
+        if is_unmistakable and is_unmistakable(sample):
+            return code
+    return None
+
+
 def _language_of(sample: str, own: list[str]) -> str:
     # The model takes half a second and 100 MB to load, and plain prose needs none.
     words = _WORD.findall(sample)
     words = words[:: max(1, len(words) // 12)]
     size = len("".join(words).encode())
     known = {}
-    for code in own:
-        profile = get_profile(code)
-        if size > 60 and profile.is_word:
-            known[code] = len("".join(filter(profile.is_word, words)).encode()) / size
+    for code in own if size > 60 else ():
+        if is_word := get_profile(code).is_word:
+            known[code] = len("".join(filter(is_word, words)).encode()) / size
             if known[code] > 0.9:
                 return code
-        elif profile.is_unmistakable and profile.is_unmistakable("".join(words)):
-            return code
     # The model goes by letters, and so accepts the gibberish of a wrong encoding.
     lang = _likeliest(sample, own)
     return _UNKNOWN if len(words) > 7 and known.get(lang, 1) < 0.2 else lang

@@ -42,6 +42,7 @@ from spacy_argmine.readers.language import detect_language
         ("Taylor Swift Eras Tour 太棒了", "zh"),
         ("呢個唔得", "zh"),
         ("这样不对", "zh"),
+        ("Ну что ещё за кринж", "ru"),
         ("", None),
         ("12 345 🙂 https://a.example/b", None),
     ],
@@ -61,6 +62,9 @@ def test_languages(text, lang):
         "Мисля, че това е лоша идея, защото градът ще остане без транспорт.",
         "この路線は廃止すべきではないと思います。",
         "政府、来年度予算案を閣議決定した",
+        # Each has a word or a character that would show one of ours.
+        "Він сказав мені что треба йти, і ми пішли додому, бо вже було пізно.",
+        "中国語では「这个」と書きますが、日本語ではそう書きません。",
         "市議会は十日、来年度予算案の概要を発表。",
         "이 노선은 폐지하면 안 된다고 생각합니다.",
         "I think that the tram line must stay open, as they say in 北京 and in Москва.",
@@ -69,7 +73,7 @@ def test_languages(text, lang):
         RU.encode().decode("koi8-r"),
         RU.upper().encode("cp1251").decode("koi8-r"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_other_languages_and_wrong_encodings_are_refused(text):
     with pytest.raises(ValueError, match="another language.*--lang"):

@@ -8,6 +8,7 @@ from .clauses import CUT_RULES
 from .morphology import all_forms, is_known, lexemes
 from .noise import READING_RULES
 from .sentences import split_sentences
+from .words import is_unmistakable
 
 PROFILE = Profile(
     name="Russian",
@@ -27,6 +28,7 @@ PROFILE = Profile(
     tokenizer="spacy_argmine.RussianTokenizer.v1",
     example_phrase=r"\b(?:например|к примеру|(?:в качестве|для) примера)\b",
     is_word=is_known,
+    is_unmistakable=is_unmistakable,
     components=(
         "discourse_marker_matcher",
         "adu_segmenter",

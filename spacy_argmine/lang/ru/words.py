@@ -32,3 +32,15 @@ RELATIVE = re.compile(
     r"|(?:[\w-]+ ){0,2}котор[а-я]{2,3}\b"
     r"|(?:\w+ )?(?:чей|чь[а-я]{1,3})\b|(?:где|куда|откуда|кто|кого|кому)(?![\w-])"
 )
+
+_NOT_PLAIN = re.compile(r"[^\s!-@А-яЁё«»\u2010-\u2026№]")
+# None of these is a word of another language that is written with Russian's letters.
+_ONLY_RUSSIAN = re.compile(
+    r" (?:что(?:бы)?|эт(?:[оаиу]|о(?:го|й|м|му|т)|и(?:х|м|ми))|котор[а-я]{2,3}|если|только"
+    r"|также|когда|можно|нужно|очень|будет|есть|может|его|ещ[её]|е[её]|лишь|был[ио]?)[ ,.]"
+)
+
+
+def is_unmistakable(text: str) -> bool:
+    """No other letters, and a function word that only Russian has."""
+    return bool(_ONLY_RUSSIAN.search(text)) and not _NOT_PLAIN.search(text)

@@ -11,17 +11,26 @@ def _characters() -> re.Pattern[str]:
     return re.compile(f"[{HAN}]+")
 
 
+@cache
+def _not_plain() -> re.Pattern[str]:
+    return re.compile(r"[^\s!-@一-鿿\u2010-\u203b、-〃〈-〗！-＠～·]")
+
+
 def is_word(letters: str) -> bool:
     return bool(_characters().fullmatch(letters))
 
 
-def is_unmistakable(letters: str) -> bool:
-    """All are in the standard set of Simplified characters, and not all in Japan's."""
+def is_unmistakable(text: str) -> bool:
+    """No other script, and a Simplified character that Japanese doesn't have."""
+    return not _not_plain().search(text) and any(map(_is_only_simplified, text))
 
-    def fit(encoding: str) -> bool:
-        return b"?" not in letters.encode(encoding, "replace")
 
-    return is_word(letters) and fit("gb2312") and not fit("euc_jis_2004")
+@cache
+def _is_only_simplified(character: str) -> bool:
+    in_china, in_japan = (
+        character.encode(c, "ignore") for c in ("gb2312", "euc_jis_2004")
+    )
+    return is_word(character) and bool(in_china) and not in_japan
 
 
 def split_words(text: str) -> list[str]:
