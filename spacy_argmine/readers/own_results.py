@@ -1,9 +1,7 @@
 """Telling a result of `analyze` from a user's document, by what the file holds."""
 
-import os
 import re
 import zlib
-from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -33,40 +31,16 @@ def opening_of(path: Path) -> str | None:
 
 
 def is_our_result(path: Path) -> bool:
-    """Whether `analyze` wrote this file, whole or in part. Its labels may be edited."""
+    """Whether `analyze` wrote this file, whole or in part. Its labels may be edited.
+
+    Of brat's pair, the text is known by the `.ann` file beside it.
+    """
     head = _head(path)
     if head.startswith(b"PK"):
         return _is_our_workbook(path)
-    return bool(_OPENING.match(head) or _BRAT.match(head) or _is_in_brat_pair(path))
-
-
-def _is_in_brat_pair(path: Path) -> bool:
-    """By our labels or, since a model may have others, by the stamp of the text."""
-    if path.suffix not in (".txt", ".ann") or not path.with_suffix(".ann").is_file():
-        return False
-    marks = _head(path.with_suffix(".ann"))
-    return bool(_BRAT.match(marks)) or is_stamped(path.with_suffix(".txt"))
-
-
-def stamp(path: Path) -> None:
-    """Put a file's checksum in the microseconds of its time, where any save drops it.
-
-    It is for brat's files, which have no room for a mark that other tools pass over.
-    """
-    with suppress(OSError):  # without a stamp, it is only kept from being replaced
-        time = (path.stat().st_mtime_ns // 10**9 - 1) * 10**9 + _stamp_of(path)
-        os.utime(path, ns=(time, time))
-
-
-def is_stamped(path: Path) -> bool:
-    try:
-        return path.is_file() and path.stat().st_mtime_ns % 10**9 == _stamp_of(path)
-    except OSError:
-        return False
-
-
-def _stamp_of(path: Path) -> int:
-    return (zlib.crc32(path.read_bytes()) % 999_999 + 1) * 1000
+    if path.suffix == ".txt" and _BRAT.match(_head(path.with_suffix(".ann"))):
+        return True
+    return bool(_OPENING.match(head) or _BRAT.match(head))
 
 
 def _head(path: Path) -> bytes:

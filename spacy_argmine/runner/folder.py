@@ -10,7 +10,7 @@ from ..formats.exports import EXPORTS, export
 from ..readers.documents import Notify
 from ..readers.files import Source
 from ..readers.inputs import SUFFIXES, is_stray_result
-from ..readers.own_results import is_our_result, is_stamped, stamp
+from ..readers.own_results import is_our_result
 from ..record import Record
 from .files import NOT_OURS, holds_data, identity, naming_errors, refusal
 
@@ -50,10 +50,10 @@ def check_folder(
     """Refuse before the analysis. `ids` are read only if some file is to be kept."""
     suffixes = EXPORTS[format].files
     held = (path for path in folder.iterdir() if path.suffix.lower() in suffixes)
-    if any(path.is_dir() or _objection(path, format) for path in held):
+    if any(path.is_dir() or _objection(path) for path in held):
         for stem in map(_Stems(folder, format, sources).take, ids):
             for suffix in suffixes:
-                _check_file(folder / f"{stem}{suffix}", format, overwrite=False)
+                _check_file(folder / f"{stem}{suffix}", overwrite=False)
 
 
 def named_files(
@@ -87,12 +87,11 @@ def write_folder(
         try:
             for name, data in files:
                 (waiting / name).write_bytes(data)
-                if format == "brat":
-                    stamp(waiting / name)
                 names.append(name)
             # Last, since someone may have been correcting while the run went on.
             for name in names:
-                _check_file(folder / name, format, overwrite)
+                new = waiting / name if format == "brat" else None
+                _check_file(folder / name, overwrite, new)
                 if (folder / name).exists():
                     copymode(folder / name, waiting / name)
             for name in names:
@@ -101,19 +100,20 @@ def write_folder(
             rmtree(waiting, ignore_errors=True)
 
 
-def _check_file(path: Path, format: str, overwrite: bool) -> None:
+def _check_file(path: Path, overwrite: bool, new: Path | None = None) -> None:
     if path.is_dir():
         raise OSError(f"Can't write {path}: it is a folder.")
-    if not overwrite and (cause := _objection(path, format)):
+    if not overwrite and (cause := _objection(path, new)):
         raise refusal(path, cause)
 
 
-def _objection(path: Path, format: str) -> str | None:
-    if format != "brat":
+def _objection(path: Path, new: Path | None = None) -> str | None:
+    """brat has no room for a mark of ours, so its files are compared with the `new`."""
+    if new is None:
         return NOT_OURS if holds_data(path) and not is_our_result(path) else None
     # An empty .ann file is a correction too: all its units were removed.
-    if path.exists() and not is_stamped(path):
-        return "was saved or copied by another program, and may hold corrections"
+    if path.exists() and path.read_bytes() != new.read_bytes():
+        return "differs from the new result, and may hold someone's corrections"
     return None
 
 

@@ -92,7 +92,12 @@ class Output:
 
     def check_names(self, sources: list[Source], ids: Iterable[str]) -> None:
         """Call it inside `claim`. Which of a folder's files go depends on the ids."""
-        if self.path is not None and self.format in EXPORTS and not self.overwrite:
+        # brat's files can be judged only beside their new content.
+        if (
+            self.path
+            and self.format in EXPORTS.keys() - {"brat"}
+            and not self.overwrite
+        ):
             check_folder(self.path, self.format, sources, ids)
 
     def other_sources(self, sources: list[Source], inputs: list[str]) -> list[Source]:

@@ -34,11 +34,12 @@ def files():
 def refused(command):
     """Checks that a command changes nothing until it gets --overwrite."""
 
-    def check(*args, cause):
+    def check(*args, cause, early=True):
         before = files()
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(local, "batches", None)
-            patch.setattr(worker, "prepare", None)
+            if early:
+                patch.setattr(local, "batches", None)
+                patch.setattr(worker, "prepare", None)
             result = command(*args)
         assert result.status == 1 and result.stderr.count("\n") == 1
         assert cause in result.stderr and "--overwrite" in result.stderr
@@ -73,7 +74,7 @@ def test_resuming_keeps_a_file_of_the_users(analyze):
     "output",
     [
         *(["-o", f"in/{name}"] for name in NAMES),
-        *(["-o", "in/out", "--format", format] for format in EXPORTS),
+        *(["-o", "in/out", "--format", name] for name in EXPORTS if name != "brat"),
     ],
     ids=lambda output: output[-1],
 )
@@ -112,7 +113,7 @@ def test_corrections_in_brat(analyze, refused, corrected):
     analyze("in/b.txt", *brat)
     write(Path("ann/b.ann"), corrected)
     assert analyze(write(Path("c.txt"), ZH), *brat).status == 0
-    refused("analyze", "in", *brat, cause="b.ann was saved")
+    refused("analyze", "in", *brat, cause="b.ann differs", early=False)
     assert "is a brat file" in analyze("-o", "ann/a.txt", "ann/b.txt").stderr
 
 
@@ -121,7 +122,7 @@ def test_corrections_of_a_tables_last_row(analyze):
     analyze(table, "--format", "brat", "-o", "ann")
     write(Path("ann/a-2.ann"), "")
     result = analyze(table, "--format", "brat", "-o", "ann")
-    assert "a-2.ann was saved" in result.stderr and "repeated" not in result.stderr
+    assert "a-2.ann differs" in result.stderr and "repeated" not in result.stderr
 
 
 def test_corrections_made_during_the_run(analyze, monkeypatch):
@@ -132,16 +133,8 @@ def test_corrections_made_during_the_run(analyze, monkeypatch):
         return worker.batches(items)
 
     monkeypatch.setattr(local, "batches", meanwhile)
-    assert "b.ann was saved" in analyze("in", "--format", "brat", "-o", "ann").stderr
+    assert "b.ann differs" in analyze("in", "--format", "brat", "-o", "ann").stderr
     assert Path("ann/b.ann").read_bytes() == b""
-
-
-def test_brat_files_with_own_labels_are_no_input(analyze, command):
-    write(Path("own.csv"), "doc_id,text,label\nc,Мост нужен.,thesis\n")
-    assert command("report", "own.csv", "--format", "brat", "-o", "in/ann").status == 0
-    result = analyze("in", "--format", "jsonl")
-    assert [record["id"] for record in result.records] == ["in/a.txt", "in/b.txt"]
-    assert result.status == 0
 
 
 def test_a_file_of_the_users_among_graphs(refused):
