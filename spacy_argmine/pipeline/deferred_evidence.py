@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import ref
 
 import numpy
@@ -19,64 +19,55 @@ def deferred_evidence(
     explain: Explainer, X: Sequence[Units], chosen: list[int]
 ) -> list[Rows]:
     """For each document, a list with a row for each unit. It needs no Doc to fill."""
-    batch: list[ref[_Request]] = []
+    batch: list[ref[_DeferredRows]] = []
     edges = pairwise([0, *accumulate(len(units.bounds) for units in X)])
     return [
-        _DeferredRows(_Request(explain, batch, units, chosen[first:stop]))
-        for units, (first, stop) in zip(X, edges)
+        _DeferredRows(_Job(explain, batch, TextUnits(x.indexed, x.bounds), chosen[a:b]))
+        if x.bounds
+        else []
+        for x, (a, b) in zip(X, edges)
     ]
 
 
-class _Request:
-    """One document's. It is answered with the rest of its batch, which is faster."""
-
-    def __init__(
-        self, explain: Explainer, batch: list[Any], units: Units, chosen: list[int]
-    ) -> None:
-        self.explain, self.batch, self.chosen = explain, batch, chosen
-        self.units = TextUnits(units.indexed, units.bounds)
-        self.rows: Rows | None = None
-        batch.append(ref(self))  # so a Doc that is kept doesn't keep the others' texts
-
-    def answer(self) -> Rows:
-        if self.rows is None:
-            alive = [request for link in self.batch if (request := link())]
-            chosen = [column for request in alive for column in request.chosen]
-            X = [request.units for request in alive]
-            rows = iter(self.explain(X, numpy.array(chosen, dtype="int64")))
-            for request in alive:
-                request.rows = [next(rows) for _ in request.chosen]
-        assert self.rows is not None
-        return self.rows
+class _Job(NamedTuple):
+    explain: Explainer
+    batch: "list[ref[_DeferredRows]]"  # weak, so a Doc that is kept keeps no other text
+    units: TextUnits
+    chosen: list[int]
 
 
 class _Placeholder:
     """For srsly's JSON encoder, which reads a list without calling its methods."""
 
-    __slots__ = ("request", "row")
-
-    def __init__(self, request: _Request, row: int) -> None:
-        self.request, self.row = request, row
+    def __init__(self, rows: Any) -> None:
+        self.rows = rows
 
     def __json__(self) -> str:
-        return json.dumps(self.request.answer()[self.row])
+        """Asked only for the first row, since reading that fills in the others."""
+        return json.dumps(self.rows()[0])
 
 
 class _DeferredRows(list):
     """A list that fills itself before any use. Its copies are plain lists."""
 
-    __slots__ = ("_request",)
-
-    def __init__(self, request: _Request) -> None:
-        list.extend(
-            self, [_Placeholder(request, i) for i in range(len(request.chosen))]
-        )
-        self._request = request if request.chosen else None
+    def __init__(self, job: _Job) -> None:
+        self.job: _Job | None = job
+        # It must outlive its place in the list, as the encoder only borrows it.
+        self._placeholder = _Placeholder(ref(self))
+        super().__init__([self._placeholder] * len(job.chosen))
+        job.batch.append(ref(self))
 
     def fill(self) -> None:
-        if (request := self._request) is not None:
-            list.__setitem__(self, slice(None), request.answer())
-            self._request = None
+        """With the rest of its batch, which is faster than one by one."""
+        if (own := self.job) is None:
+            return
+        alive = (rows for link in own.batch if (rows := link()) is not None)
+        due = [(rows, job) for rows in alive if (job := rows.job)]
+        chosen = numpy.array([c for _, job in due for c in job.chosen], dtype="int64")
+        found = iter(own.explain([job.units for _, job in due], chosen))
+        for rows, job in due:
+            list.__setitem__(rows, slice(None), [next(found) for _ in job.chosen])
+            rows.job = None
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return list, (self.copy(),)

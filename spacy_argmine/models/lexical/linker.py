@@ -24,6 +24,7 @@ from .features.links import (
     pair_features,
     pair_terms,
     point_features,
+    stacked,
     unit_terms,
 )
 from .linear import UNKNOWN, Head, LinearHeads, LinearTrainer
@@ -68,12 +69,8 @@ class LinkerEstimator(LexicalEstimator):
             return state
         vectors = self.vectors(batch)
         state["points"], beliefs = _fit_points(pairs, types, vectors)
-        features = numpy.hstack(
-            [
-                pair_features(pairs, trainer.held_out_logits(heads[:1])),
-                point_features(pairs, beliefs, vectors),
-            ]
-        )[asked]
+        columns = pair_features(pairs, trainer.held_out_logits(heads[:1]))
+        features = stacked(columns + point_features(pairs, beliefs, vectors))[asked]
         # Each text counts about alike, however many units it has.
         weights = batch.doc_sizes[docs[asked]] ** -0.5
         state["network"] = fit_ranker(
@@ -115,14 +112,13 @@ class LinkerEstimator(LexicalEstimator):
             if self._points:
                 vectors = self.vectors(batch)
                 beliefs = self._point_beliefs(batch, vectors)
-                more = point_features(pairs, beliefs, vectors)
-                features = numpy.hstack([features, more], dtype="float32")
+                features += point_features(pairs, beliefs, vectors)
                 # Its own words tell an example about as well as the cues of the pair.
                 example = beliefs[pairs.sources, 1]
                 logits[:, _TYPE_COLUMNS["exa"]] = (
                     logits[:, _TYPE_COLUMNS["exa"]] + example
                 ) / 2
-            scores = self._network(features)[:, 0].astype("float64")
+            scores = self._network(stacked(features, "float32"))[:, 0].astype("float64")
         scores = self.corrected(
             scores[:, None], partial(_target_inputs, pairs), "target"
         )
@@ -224,7 +220,7 @@ def _type_answers(pairs: Pairs, types: numpy.ndarray) -> list[numpy.ndarray]:
 
 def _target_inputs(pairs: Pairs, scores: numpy.ndarray) -> Inputs:
     return Inputs(
-        pair_terms(pairs), [(scores, 1.0), (pair_features(pairs, scores), 1.5)]
+        pair_terms(pairs), [(scores, 1.0), (stacked(pair_features(pairs, scores)), 1.5)]
     )
 
 

@@ -8,7 +8,7 @@ import numpy
 from thinc.api import Adam, Dropout, Linear, Model, NumpyOps, Relu, chain
 
 # Thinc's own BLIS rounds alike in any batch, and starts no threads.
-_OPS = NumpyOps()
+_OPS: Any = NumpyOps()
 _BATCH_SIZE = 256
 _MIN_STEPS = 300
 # With fewer rows the weights decay faster, up to so many times.
@@ -29,15 +29,18 @@ class Network:
     """Its state has the members side by side, as one wider network."""
 
     def __init__(self, state: dict[str, Any]) -> None:
-        inputs, width = state["hidden"].shape
-        layers: Any = _layers(inputs, width, state["output"].shape[1])
-        for layer, name in zip(layers, ("hidden", "output")):
-            layer.set_param("W", numpy.array(state[name].T, "float32", order="C"))
-            layer.set_param("b", numpy.array(state[f"{name}_bias"], "float32"))
-        self._model: Model = chain(*layers)
+        self._hidden, self._hidden_bias, self._output, self._output_bias = (
+            numpy.array(numpy.transpose(state[name]), "float32", order="C")
+            for name in ("hidden", "hidden_bias", "output", "output_bias")
+        )
 
     def __call__(self, features: numpy.ndarray) -> numpy.ndarray:
-        return self._model.predict(numpy.ascontiguousarray(features, "float32"))
+        # Not with Thinc's layers, whose ReLU takes half as long as the product.
+        rows: Any = numpy.ascontiguousarray(features, "float32")
+        hidden = _OPS.gemm(rows, self._hidden, trans2=True)
+        hidden += self._hidden_bias
+        numpy.maximum(hidden, 0, out=hidden)
+        return numpy.einsum("ij,kj->ik", hidden, self._output) + self._output_bias
 
 
 def softmax(logits: numpy.ndarray) -> numpy.ndarray:

@@ -16,6 +16,10 @@ from .batch import Batch, hash_name
 REACH_BACK, REACH_AHEAD = 6, 3
 _DISTANCES = (-5, -3, -2, -1, 1, 2, 3)
 
+Columns = list[
+    numpy.ndarray
+]  # each is one feature of every pair, or a table of several
+
 
 class Argument(NamedTuple):
     """One document's units with their stance labels."""
@@ -71,6 +75,10 @@ class Pairs:
         return counts[numpy.maximum(*ends)] - counts[numpy.minimum(*ends) + 1]
 
 
+def stacked(columns: Columns, dtype: str = "float64") -> numpy.ndarray:
+    return numpy.hstack([c if c.ndim > 1 else c[:, None] for c in columns], dtype=dtype)
+
+
 def pair_terms(pairs: Pairs) -> list[Terms]:
     """The cues of either end, each joined with the shape of the relation."""
     batch = pairs.batch
@@ -117,7 +125,7 @@ def unit_terms(batch: Batch) -> list[Terms]:
 
 def point_features(
     pairs: Pairs, beliefs: numpy.ndarray, vectors: numpy.ndarray | None
-) -> numpy.ndarray:
+) -> Columns:
     """`beliefs` say of each unit whether it is a main point, and whether an example."""
     batch, sources, targets = pairs.batch, pairs.sources, pairs.targets
     lines = batch.line_of_unit
@@ -134,12 +142,16 @@ def point_features(
     )
     # A network of one layer can't multiply, and most of this matters only for a thesis.
     to_thesis = pairs.thesis[targets][:, None]
-    columns = [unit[sources], unit[targets], unit[sources] * to_thesis]
+    columns = [
+        unit.take(sources, 0),
+        unit.take(targets, 0),
+        unit.take(sources, 0) * to_thesis,
+    ]
     if vectors is not None:
         own = profile.normalized(vectors)
         cosines = 5 * numpy.einsum("ij,ij->i", own[sources], own[targets])
         columns += [cosines, cosines - profile.group_max(sources, cosines)]
-    return numpy.column_stack(columns)
+    return columns
 
 
 def _cues_of(cues: Bag, units: numpy.ndarray, batch: Batch) -> Bag:
@@ -149,7 +161,7 @@ def _cues_of(cues: Bag, units: numpy.ndarray, batch: Batch) -> Bag:
     return cues.take(picked)._replace(rows=rows)
 
 
-def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
+def pair_features(pairs: Pairs, logits: numpy.ndarray) -> Columns:
     batch, sources, targets = pairs.batch, pairs.sources, pairs.targets
     shape, lines = profile.shape(batch), batch.line_of_unit
     ends_sentence = 1 - shape[:, 3:6].sum(axis=1)
@@ -173,27 +185,25 @@ def pair_features(pairs: Pairs, logits: numpy.ndarray) -> numpy.ndarray:
         ]
     )
     around = [profile.shifted(batch, sides, step) for step in (-1, 1)]
-    return numpy.column_stack(
-        [
-            logits,
-            overlap,
-            scores - profile.group_max(sources, scores),
-            numpy.eye(6)[pairs.kinds],
-            numpy.eye(len(_DISTANCES) + 1)[pairs.distances],
-            numpy.log(abs(targets - sources).clip(1, 20)),
-            pairs.nearest_thesis,
-            lines[sources] == lines[targets],
-            sentences[sources] == sentences[targets],
-            *(
-                pairs.between(flags) > 0
-                for flags in (pairs.thesis, pairs.opposes, ~pairs.opposes)
-            ),
-            unit[sources],
-            unit[targets],
-            shares,
-            numpy.hstack(around)[sources],
-        ]
-    )
+    return [
+        logits,
+        overlap,
+        scores - profile.group_max(sources, scores),
+        numpy.eye(6)[pairs.kinds],
+        numpy.eye(len(_DISTANCES) + 1)[pairs.distances],
+        numpy.log(abs(targets - sources).clip(1, 20)),
+        pairs.nearest_thesis,
+        lines[sources] == lines[targets],
+        sentences[sources] == sentences[targets],
+        *(
+            pairs.between(flags) > 0
+            for flags in (pairs.thesis, pairs.opposes, ~pairs.opposes)
+        ),
+        unit.take(sources, 0),
+        unit.take(targets, 0),
+        shares,
+        numpy.hstack(around).take(sources, 0),
+    ]
 
 
 def _leanings(pairs: Pairs, shares: numpy.ndarray) -> numpy.ndarray:
