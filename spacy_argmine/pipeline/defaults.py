@@ -66,7 +66,7 @@ def load(
 ) -> Language:
     """The complete pipeline for "ru" or "zh", with the bundled weights.
 
-    With `evidence=False` the `*_evidence` extensions are empty, which is faster.
+    With `evidence=False` the `*_evidence` extensions are empty, so Docs save faster.
     `topics`, claims by their names, adds `topic_stance_classifier`.
     `optimize="accuracy"` adds a pretrained encoder, which is downloaded on first use.
     `llm`, with a `url` and a `model`, has that language model give the labels.
