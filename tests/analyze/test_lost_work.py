@@ -117,12 +117,12 @@ def test_corrections_in_brat(analyze, refused, corrected):
     assert "is a brat file" in analyze("-o", "ann/a.txt", "ann/b.txt").stderr
 
 
-def test_corrections_of_a_tables_last_row(analyze):
+def test_a_file_of_the_users_named_as_a_tables_last_row(analyze):
     table = write_jsonl(Path("in.jsonl"), [{"id": id_, "text": RU} for id_ in "aba"])
-    analyze(table, "--format", "brat", "-o", "ann")
-    write(Path("ann/a-2.ann"), "")
-    result = analyze(table, "--format", "brat", "-o", "ann")
-    assert "a-2.ann differs" in result.stderr and "repeated" not in result.stderr
+    write(Path("out/a-2.json"), "{}")
+    result = analyze(table, "--format", "xaif", "-o", "out")
+    # The note on repeated ids would come with the analysis.
+    assert "a-2.json is not" in result.stderr and "repeated" not in result.stderr
 
 
 def test_corrections_made_during_the_run(analyze, monkeypatch):
