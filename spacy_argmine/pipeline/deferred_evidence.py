@@ -39,35 +39,43 @@ class _Job(NamedTuple):
 class _Placeholder:
     """For srsly's JSON encoder, which reads a list without calling its methods."""
 
-    def __init__(self, rows: Any) -> None:
-        self.rows = rows
+    __slots__ = ("number", "rows")
+
+    def __init__(self, rows: Any, number: int) -> None:
+        self.rows, self.number = rows, number
 
     def __json__(self) -> str:
-        """Asked only for the first row, since reading that fills in the others."""
-        return json.dumps(self.rows()[0])
+        return json.dumps(self.rows().answer()[self.number])
 
 
 class _DeferredRows(list):
     """A list that fills itself before any use. Its copies are plain lists."""
 
+    found: Rows
+    is_filled = False
+
     def __init__(self, job: _Job) -> None:
         self.job: _Job | None = job
-        # It must outlive its place in the list, as the encoder only borrows it.
-        self._placeholder = _Placeholder(ref(self))
-        super().__init__([self._placeholder] * len(job.chosen))
-        job.batch.append(ref(self))
+        link = ref(self)
+        super().__init__([_Placeholder(link, i) for i in range(len(job.chosen))])
+        job.batch.append(link)
+
+    def answer(self) -> Rows:
+        """Worked out with the rest of its batch, which is faster than one by one."""
+        if (own := self.job) is not None:
+            alive = (rows for link in own.batch if (rows := link()) is not None)
+            due = [(rows, job) for rows in alive if (job := rows.job)]
+            chosen = numpy.array([c for _, job in due for c in job.chosen])
+            found = iter(own.explain([job.units for _, job in due], chosen))
+            for rows, job in due:
+                rows.found = [next(found) for _ in job.chosen]
+                rows.job = None
+        return self.found
 
     def fill(self) -> None:
-        """With the rest of its batch, which is faster than one by one."""
-        if (own := self.job) is None:
-            return
-        alive = (rows for link in own.batch if (rows := link()) is not None)
-        due = [(rows, job) for rows in alive if (job := rows.job)]
-        chosen = numpy.array([c for _, job in due for c in job.chosen], dtype="int64")
-        found = iter(own.explain([job.units for _, job in due], chosen))
-        for rows, job in due:
-            list.__setitem__(rows, slice(None), [next(found) for _ in job.chosen])
-            rows.job = None
+        if not self.is_filled:
+            super().__setitem__(slice(None), self.answer())
+            self.is_filled = True
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return list, (self.copy(),)

@@ -22,10 +22,6 @@ def evidence(doc):
     return [list(unit["evidence"]) for unit in units]
 
 
-def rounded(number):
-    return round(float(number), 4)
-
-
 def through_docbin(doc, **settings):
     data = DocBin(docs=[doc], **settings).to_bytes()
     return next(DocBin(**settings).from_bytes(data).get_docs(doc.vocab))
@@ -63,7 +59,7 @@ def test_unread_evidence_survives(nlp, name):
     [
         *(list, copy.copy, copy.deepcopy),
         lambda rows: json.loads(json.dumps(rows)),
-        lambda rows: json.loads(srsly.json_dumps(rows), parse_float=rounded),
+        lambda rows: json.loads(srsly.json_dumps(rows)),
         lambda rows: srsly.msgpack_loads(srsly.msgpack_dumps(rows)),
         lambda rows: pickle.loads(pickle.dumps(rows)),
         lambda rows: [] + rows,
