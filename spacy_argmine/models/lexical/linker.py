@@ -24,11 +24,10 @@ from .features.links import (
     pair_features,
     pair_terms,
     point_features,
-    stacked,
     unit_terms,
 )
 from .linear import UNKNOWN, Head, LinearHeads, LinearTrainer
-from .network import Network, fit_ranker, group_softmax
+from .network import Network, fit_ranker, group_softmax, stacked
 from .parts import parts_of
 from .probes import fit_probes, probe
 from .spanning_forest import best_forest
@@ -118,7 +117,7 @@ class LinkerEstimator(LexicalEstimator):
                 logits[:, _TYPE_COLUMNS["exa"]] = (
                     logits[:, _TYPE_COLUMNS["exa"]] + example
                 ) / 2
-            scores = self._network(stacked(features, "float32"))[:, 0].astype("float64")
+            scores = self._network.of_columns(features)[:, 0].astype("float64")
         scores = self.corrected(
             scores[:, None], partial(_target_inputs, pairs), "target"
         )

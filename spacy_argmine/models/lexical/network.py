@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 from thinc.api import Adam, Dropout, Linear, Model, NumpyOps, Relu, chain
@@ -16,6 +16,28 @@ _MANY_ROWS, _MOST_DECAY = 16_000, 6
 
 # From a batch's logits and its row numbers to the gradient of the loss.
 Loss = Callable[[numpy.ndarray, numpy.ndarray], numpy.ndarray]
+
+
+class Repeated(NamedTuple):
+    """The features `table[rows]`."""
+
+    table: numpy.ndarray
+    rows: numpy.ndarray | None
+
+
+# Each is one feature of every row, or a table of several.
+Columns = list[numpy.ndarray | Repeated]
+
+
+def _as_repeated(column: numpy.ndarray | Repeated) -> Repeated:
+    if isinstance(column, Repeated):
+        return column
+    return Repeated(column if column.ndim > 1 else column[:, None], None)
+
+
+def stacked(columns: Columns) -> numpy.ndarray:
+    tables = map(_as_repeated, columns)
+    return numpy.hstack([t if rows is None else t[rows] for t, rows in tables])
 
 
 def _layers(inputs: int, width: int, outputs: int) -> tuple[Model, Model]:
@@ -35,12 +57,32 @@ class Network:
         )
 
     def __call__(self, features: numpy.ndarray) -> numpy.ndarray:
+        return self._outputs(_product(features, self._hidden))
+
+    def of_columns(self, columns: Columns) -> numpy.ndarray:
+        """The same as for `stacked(columns)`. A row that is repeated is weighed once."""
+        parts: dict[int, tuple[Any, list[numpy.ndarray], list[int]]] = {}
+        end = 0
+        for table, rows in map(_as_repeated, columns):
+            _, tables, inputs = parts.setdefault(id(rows), (rows, [], []))
+            tables.append(table)
+            inputs += range(end, end := end + table.shape[1])
+        hidden: Any = 0
+        for rows, tables, inputs in parts.values():
+            features = numpy.hstack(tables, dtype="float32")
+            product = _product(features, self._hidden.take(inputs, axis=1))
+            hidden += product if rows is None else product.take(rows, axis=0)
+        return self._outputs(hidden)
+
+    def _outputs(self, hidden: numpy.ndarray) -> numpy.ndarray:
         # Not with Thinc's layers, whose ReLU takes half as long as the product.
-        rows: Any = numpy.ascontiguousarray(features, "float32")
-        hidden = _OPS.gemm(rows, self._hidden, trans2=True)
         hidden += self._hidden_bias
         numpy.maximum(hidden, 0, out=hidden)
         return numpy.einsum("ij,kj->ik", hidden, self._output) + self._output_bias
+
+
+def _product(features: numpy.ndarray, weights: numpy.ndarray) -> numpy.ndarray:
+    return _OPS.gemm(numpy.ascontiguousarray(features, "float32"), weights, trans2=True)
 
 
 def softmax(logits: numpy.ndarray) -> numpy.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy
 
 from .batch import Batch, hash_name
+from .profile import ranges
 
 _MIN_SIDE = 3  # words and marks on either side of a cut
 # Markers that join two clauses, and those that are a part of what a clause says.
@@ -39,11 +40,10 @@ def _markers_of(batch: Batch, categories: tuple[str, ...]) -> numpy.ndarray:
 
 
 def _covered(size: int, firsts: numpy.ndarray, stops: numpy.ndarray) -> numpy.ndarray:
-    """Flags the words of ranges that don't overlap."""
-    steps = numpy.zeros(size + 1, dtype="int8")
-    steps[firsts] += 1
-    steps[stops] -= 1
-    return steps.cumsum(dtype="int8")[:-1] > 0
+    """Flags the words of some ranges."""
+    flags = numpy.zeros(size, dtype=bool)
+    flags[ranges(firsts, stops - firsts)[1]] = True
+    return flags
 
 
 def _running(flags: numpy.ndarray) -> numpy.ndarray:

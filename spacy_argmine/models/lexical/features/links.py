@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy
 
 from ....text.indexed import Units
-from ..network import group_softmax
+from ..network import Columns, Repeated, group_softmax
 from . import profile
 from .bags import Bag, Terms, damped, each, join, marker_bags, mix, ngrams, opening
 from .batch import Batch, hash_name
@@ -15,10 +15,6 @@ from .batch import Batch, hash_name
 # The bound keeps a long text's cost linear.
 REACH_BACK, REACH_AHEAD = 6, 3
 _DISTANCES = (-5, -3, -2, -1, 1, 2, 3)
-
-Columns = list[
-    numpy.ndarray
-]  # each is one feature of every pair, or a table of several
 
 
 class Argument(NamedTuple):
@@ -73,10 +69,6 @@ class Pairs:
         counts = numpy.append(0, flags.cumsum())
         ends = self.sources, self.targets
         return counts[numpy.maximum(*ends)] - counts[numpy.minimum(*ends) + 1]
-
-
-def stacked(columns: Columns, dtype: str = "float64") -> numpy.ndarray:
-    return numpy.hstack([c if c.ndim > 1 else c[:, None] for c in columns], dtype=dtype)
 
 
 def pair_terms(pairs: Pairs) -> list[Terms]:
@@ -142,10 +134,10 @@ def point_features(
     )
     # A network of one layer can't multiply, and most of this matters only for a thesis.
     to_thesis = pairs.thesis[targets][:, None]
-    columns = [
-        unit.take(sources, 0),
-        unit.take(targets, 0),
-        unit.take(sources, 0) * to_thesis,
+    columns: Columns = [
+        Repeated(unit, sources),
+        Repeated(unit, targets),
+        unit[sources] * to_thesis,
     ]
     if vectors is not None:
         own = profile.normalized(vectors)
@@ -199,10 +191,10 @@ def pair_features(pairs: Pairs, logits: numpy.ndarray) -> Columns:
             pairs.between(flags) > 0
             for flags in (pairs.thesis, pairs.opposes, ~pairs.opposes)
         ),
-        unit.take(sources, 0),
-        unit.take(targets, 0),
+        Repeated(unit, sources),
+        Repeated(unit, targets),
         shares,
-        numpy.hstack(around).take(sources, 0),
+        Repeated(numpy.hstack(around), sources),
     ]
 
 
