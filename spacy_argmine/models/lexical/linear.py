@@ -39,10 +39,10 @@ class LinearHeads:
         count = len(buckets)
         # A table with an entry for each bucket would take 16 MB, and miss the cache.
         # A cell for eight has a bit for each, and the number of features before them.
-        sizes = numpy.bincount(buckets >> 3, minlength=2**BITS // 8)
-        bits = numpy.bincount(buckets >> 3, 1 << (buckets & 7), 2**BITS // 8)
-        cells = (sizes.cumsum() - sizes) << 8 | bits.astype("int64")
-        self._cells = cells.astype("int32")
+        firsts = numpy.flatnonzero(numpy.diff(buckets >> 3, prepend=-1))
+        bits = numpy.add.reduceat(1 << (buckets & 7), firsts)
+        self._cells = numpy.zeros(2**BITS // 8, dtype="int32")
+        self._cells[buckets[firsts] >> 3] = firsts << 8 | bits
         # A feature's weights lie together, so that one read of memory gets them all.
         # NumPy copies rows fastest whose size is a power of two.
         heads = len(state["bias"])
