@@ -98,7 +98,7 @@ def load(
         requirements=[f"spacy-argmine{extra}>={__version__}"],
     )
     if llm is not None:
-        nlp.meta.update(llm_meta(llm))
+        nlp.meta.update(llm_meta(llm, nlp.meta.get("sources", [])))
     elif topics is not None:
         add_topic_meta(nlp)
     return nlp

@@ -28,7 +28,13 @@ def llm_configs(components: Sequence[str], llm: Mapping[str, Any]) -> dict[str, 
     return {name: config if name in _ASKING else {} for name in ordered}
 
 
-def llm_meta(llm: Mapping[str, Any]) -> dict[str, Any]:
+def llm_meta(llm: Mapping[str, Any], sources: list[dict[str, str]]) -> dict[str, Any]:
     """Records name the model that labelled them, in a form that a package may have."""
     name = "_".join(["argmine_llm", *re.findall("[a-z0-9]+", llm["model"].lower())])
-    return {"name": name, "requirements": [f"spacy-argmine[llm]>={__version__}"]}
+    return {
+        "name": name,
+        "requirements": [f"spacy-argmine[llm]>={__version__}"],
+        # Its only weights are the segmenter's, which read no non-commercial text.
+        "license": "CC BY-SA 4.0",
+        "sources": [source for source in sources if "-NC" not in source["license"]],
+    }

@@ -201,3 +201,10 @@ def test_its_results_teach_a_pipeline_that_needs_no_server(run, command, stub):
     assert result.status == 0, result.stderr
     assert labels(spacy.load("adapted")(rows[0])) == ["mcl", "pro", "opp", "neut"]
     assert len(stub.requests) == len(rows)
+
+
+def test_the_licence_is_that_of_the_weights_in_use(load, ru):
+    meta = load().meta
+    assert (ru.meta["license"], meta["license"]) == ("CC BY-NC-SA 4.0", "CC BY-SA 4.0")
+    (unused,) = [s for s in ru.meta["sources"] if s not in meta["sources"]]
+    assert unused["name"].startswith("Ru-RSTreebank")
