@@ -66,6 +66,11 @@ def test_languages(text, lang):
         "Він сказав мені что треба йти, і ми пішли додому, бо вже було пізно.",
         "中国語では「这个」と書きますが、日本語ではそう書きません。",
         "市議会は十日、来年度予算案の概要を発表。",
+        "Не е нужно да се строи нов мост, защото старият още работи добре.",
+        "Той има голямо его, но никога не признава грешките си пред хората.",
+        "Той ме попита что случилось, а аз не знаех какъв отговор да му дам.",
+        "Гэта было не так добра, як здавалася, але мы яшчэ паспрабуем.",
+        "Сваке године идемо у которски залив, зато што се тамо увек лепо одморимо.",
         "이 노선은 폐지하면 안 된다고 생각합니다.",
         "I think that the tram line must stay open, as they say in 北京 and in Москва.",
         "Breaking News",
@@ -73,7 +78,7 @@ def test_languages(text, lang):
         RU.encode().decode("koi8-r"),
         RU.upper().encode("cp1251").decode("koi8-r"),
     ],
-    ids=range(16),
+    ids=range(21),
 )
 def test_other_languages_and_wrong_encodings_are_refused(text):
     with pytest.raises(ValueError, match="another language.*--lang"):

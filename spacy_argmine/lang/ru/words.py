@@ -34,13 +34,19 @@ RELATIVE = re.compile(
 )
 
 _NOT_PLAIN = re.compile(r"[^\s!-@А-яЁё«»\u2010-\u2026№]")
-# None of these is a word of another language that is written with Russian's letters.
+# None of these is a word of another language that is written with Russian's letters,
+# as нужно is of Bulgarian, было of Belarusian, его of Serbian and эти of Kyrgyz.
 _ONLY_RUSSIAN = re.compile(
-    r" (?:что(?:бы)?|эт(?:[оаиу]|о(?:го|й|м|му|т)|и(?:х|м|ми))|котор[а-я]{2,3}|если|только"
-    r"|также|когда|можно|нужно|очень|будет|есть|может|его|ещ[её]|е[её]|лишь|был[ио]?)[ ,.]"
+    r" (?:что(?:бы)?|эт(?:[оау]|о(?:го|й|м|му|т)|и(?:х|м|ми))|если|только|также|когда"
+    r"|котор(?:ы[йемх]|ыми|ая|ую|о(?:[ейм]|го|му))|очень|буд[еу]т|есть|может|могут|ещ[её]"
+    r"|её|всё|лишь|быть|были?|сейчас|теперь|здесь|почему|поэтому|более|является)[ ,.]"
 )
+# Bulgarian may quote such a word, and has no letter that Russian lacks.
+_BULGARIAN = re.compile(r"ъ(?![еёюя])| с?е ")
 
 
 def is_unmistakable(text: str) -> bool:
     """No other letters, and a function word that only Russian has."""
-    return bool(_ONLY_RUSSIAN.search(text)) and not _NOT_PLAIN.search(text)
+    return bool(_ONLY_RUSSIAN.search(text)) and not (
+        _NOT_PLAIN.search(text) or _BULGARIAN.search(text)
+    )
