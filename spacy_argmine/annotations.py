@@ -93,6 +93,7 @@ def find_group(doc: Doc, kind: str) -> SpanGroup | None:
 def stored_value(kind: str, column: str, span: Span) -> Any:
     """What a component stored for this span, or None."""
     found = None
+    # As in `_groups_of_kind`, whose list would slow every getter down.
     for group in whole_groups(span.doc).values():
         if (attrs := group.attrs).get("kind") != kind:
             continue

@@ -28,6 +28,7 @@ def decode_stance(
         calm = lacking & (numpy.add.reduceat(losses[:, neutral], firsts) <= least)
         best[calm.repeat(sizes)] = neutral
         lacking &= ~calm
+    # In each text that still lacks one, the first unit that loses least by being it.
     nearest = numpy.flatnonzero(losses[:, thesis] == least.repeat(sizes))
     best[nearest[nearest.searchsorted(firsts[lacking])]] = thesis
     return best

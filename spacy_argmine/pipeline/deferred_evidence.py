@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from itertools import islice
+from threading import Lock
 from typing import Any, NamedTuple
 from weakref import ref
 
@@ -19,19 +20,38 @@ def deferred_evidence(
     explain: Explainer, X: Sequence[Units], chosen: list[int]
 ) -> list[Rows]:
     """For each document, a list with a row for each unit. It needs no Doc to fill."""
-    batch: list[ref[_DeferredRows]] = []
-    edges = pairwise([0, *accumulate(len(units.bounds) for units in X)])
+    batch, columns = _Batch(explain), iter(chosen)
     return [
-        _DeferredRows(_Job(explain, batch, TextUnits(x.indexed, x.bounds), chosen[a:b]))
+        _DeferredRows(
+            batch, TextUnits(x.indexed, x.bounds), list(islice(columns, len(x.bounds)))
+        )
         if x.bounds
         else []
-        for x, (a, b) in zip(X, edges)
+        for x in X
     ]
 
 
+class _Batch:
+    """Documents whose evidence is worked out together, which is faster."""
+
+    def __init__(self, explain: Explainer) -> None:
+        self._explain, self._lock = explain, Lock()
+        # Weak, so that a Doc that is kept keeps no other text.
+        self.members: list[ref[_DeferredRows]] = []
+
+    def work_out(self) -> None:
+        with self._lock:  # another thread may have done it meanwhile
+            alive = (rows for link in self.members if (rows := link()) is not None)
+            if due := [(rows, job) for rows in alive if (job := rows.job)]:
+                chosen = numpy.array([c for _, job in due for c in job.chosen])
+                found = iter(self._explain([job.units for _, job in due], chosen))
+                for rows, job in due:
+                    rows.found = list(islice(found, len(job.chosen)))
+                    rows.job = None
+
+
 class _Job(NamedTuple):
-    explain: Explainer
-    batch: "list[ref[_DeferredRows]]"  # weak, so a Doc that is kept keeps no other text
+    batch: _Batch
     units: TextUnits
     chosen: list[int]
 
@@ -54,22 +74,16 @@ class _DeferredRows(list):
     found: Rows
     is_filled = False
 
-    def __init__(self, job: _Job) -> None:
-        self.job: _Job | None = job
+    def __init__(self, batch: _Batch, units: TextUnits, chosen: list[int]) -> None:
+        self.job: _Job | None = _Job(batch, units, chosen)
         link = ref(self)
-        super().__init__([_Placeholder(link, i) for i in range(len(job.chosen))])
-        job.batch.append(link)
+        super().__init__([_Placeholder(link, i) for i in range(len(chosen))])
+        batch.members.append(link)
 
     def answer(self) -> Rows:
-        """Worked out with the rest of its batch, which is faster than one by one."""
-        if (own := self.job) is not None:
-            alive = (rows for link in own.batch if (rows := link()) is not None)
-            due = [(rows, job) for rows in alive if (job := rows.job)]
-            chosen = numpy.array([c for _, job in due for c in job.chosen])
-            found = iter(own.explain([job.units for _, job in due], chosen))
-            for rows, job in due:
-                rows.found = [next(found) for _ in job.chosen]
-                rows.job = None
+        """The rows. The list stays as it is, since an encoder may be reading it."""
+        if (job := self.job) is not None:
+            job.batch.work_out()
         return self.found
 
     def fill(self) -> None:
@@ -94,6 +108,7 @@ def _filling(method: Callable) -> Callable:
     return call
 
 
+# Every method of a list, but for those that read no item.
 for _name in vars(list).keys() - {
     *("__new__", "__init__", "__getattribute__", "__class_getitem__", "__doc__"),
     *("__hash__", "__len__", "__sizeof__"),

@@ -36,6 +36,7 @@ class StanceClassifier(UnitClassifier):
         return decode_stance(probabilities, self.cfg["labels"], sizes)
 
     def format_scores(self, probabilities: numpy.ndarray) -> list[Any]:
+        # Faster than a comprehension over the array's rows.
         rows = zip(*probabilities.T.tolist())
         return list(map(dict, map(zip, repeat(self.cfg["labels"]), rows)))
 

@@ -114,7 +114,7 @@ class IndexedText(NormalText):
         return self.to_original(self.word_starts[first], self.word_ends[stop - 1])
 
 
-# With the Doc's number of tokens. Until a component needs more, there is only a string.
+# With the Doc's number of tokens, or with -1 while there is only the tokenizer's string.
 _texts: "WeakKeyDictionary[Doc, tuple[int, IndexedText | str]]" = WeakKeyDictionary()
 _NOT_INDEXED = -1, ""
 

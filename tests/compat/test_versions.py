@@ -80,3 +80,10 @@ def test_bundled_weights_need_no_migration(code):
         for path in paths:
             model = srsly.msgpack_loads(srsly.read_msgpack(path)["model"])
             assert srsly.msgpack_loads(model["attrs"][0]["estimator"])["version"] == 2
+
+
+def test_a_state_of_a_later_release_is_refused():
+    nlp = spacy_argmine.load("ru")
+    state(nlp)["version"] += 1
+    with pytest.raises(ValueError, match="stance model has version.*Upgrade"):
+        spacy_argmine.load("ru").from_bytes(nlp.to_bytes())

@@ -5,6 +5,8 @@ import pytest
 import spacy
 from core.results import TEXTS
 
+import spacy_argmine
+
 
 def tokens(nlp, text):
     return [(token.text, token.whitespace_) for token in nlp.make_doc(text)]
@@ -60,3 +62,12 @@ def test_a_character_first_met_in_a_memory_zone(zh):
         assert zh.make_doc("鼗鼙").text == "鼗鼙"
     assert "鼗" not in zh.vocab.strings
     assert [token.text for token in zh.make_doc("桥鼗鼙")] == ["桥", "鼗", "鼙"]
+
+
+def test_a_chinese_tokenizer_follows_its_vocabulary():
+    tokenizer = spacy_argmine.load("zh").tokenizer
+    tokenizer("大桥")
+    tokenizer.vocab = spacy.blank("zh").vocab
+    doc = tokenizer("大桥 要修")
+    assert doc.vocab is tokenizer.vocab
+    assert [token.text for token in doc] == list("大桥要修")

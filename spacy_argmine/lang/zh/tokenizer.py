@@ -38,6 +38,7 @@ def _tokens(text: str, hashes: numpy.ndarray) -> tuple[list[Any], list[bool]]:
 
 
 def _hash(vocab: Vocab, character: str) -> list[int]:
+    """Asking for it adds the character to the vocabulary."""
     return [0 if character.isspace() else vocab[character].orth]
 
 
@@ -56,9 +57,10 @@ class CharacterTokenizer(ChineseTokenizer):
         words, spaces = _tokens(text, self._hashes[code_points(text)][:, 0])
         try:
             doc = Doc(self.vocab, words, spaces)
-        except KeyError:  # a memory zone has taken a character out of the vocabulary
-            self._hashes.forget()
-            doc = Doc(self.vocab, *_tokens(text, self._hashes[code_points(text)][:, 0]))
+        except KeyError:  # a memory zone has ended, or the vocabulary is another
+            for character in dict.fromkeys(text):
+                _hash(self.vocab, character)
+            doc = Doc(self.vocab, words, spaces)
         return made_from(text, doc)
 
 

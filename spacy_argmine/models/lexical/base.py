@@ -13,7 +13,7 @@ from ..estimator import Estimator, wrap_estimator
 from .correction import Correction, Inputs
 from .features.batch import Batch
 from .linear import LinearHeads
-from .versions import LATEST, RELEASE_0_1, with_version
+from .versions import LATEST, RELEASE_0_1, check_version, with_version
 
 
 class LexicalEstimator(Estimator):
@@ -31,6 +31,7 @@ class LexicalEstimator(Estimator):
 
     def set_state(self, state: dict[str, Any] | None) -> None:
         if state is not None:
+            check_version(state, self.name)
             self.state = state
             if "linear" in state:  # a model for other labels may be all correction
                 self._heads = LinearHeads(state["linear"])
@@ -45,9 +46,10 @@ class LexicalEstimator(Estimator):
         return self.state["version"] == RELEASE_0_1
 
     def frozen(self) -> Any:
-        """A copy that shares the weights, and that no later training changes."""
+        """A copy for `explain` that shares the weights, and that no training changes."""
         copy = object.__new__(type(self))
-        vars(copy).update(vars(self))
+        # Evidence needs no encoder, and each Doc would keep it in memory.
+        vars(copy).update(vars(self), embed=None)
         return copy
 
     @abstractmethod

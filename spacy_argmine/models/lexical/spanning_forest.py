@@ -64,7 +64,9 @@ class _Forest:
         shortcuts = self._shortcuts
         while node in shortcuts:
             around = shortcuts[node]
-            shortcuts[node] = node = shortcuts.get(around, around)
+            further = shortcuts.get(around, around)
+            shortcuts[node] = further  # this halves the way for the next time
+            node = further
         return node
 
     def _take_ways(self, node: int) -> _Ways:
@@ -72,9 +74,10 @@ class _Forest:
             return self._ways.pop(node)
         rows = range(self._firsts[node], self._firsts[node + 1])
         ways = sorted([(-float(self.scores[row]), row) for row in rows])
-        return ways[1:], ways[0][0]
+        return ways[1:], ways[0][0]  # the best is its way inside the cycle
 
     def contract(self, members: list[int]) -> int:
+        """Make a cycle one node. The smaller heaps of ways go into the largest."""
         cycle = -len(self.chosen)
         for member in members:
             self._cycle_of[member] = self._shortcuts[member] = cycle

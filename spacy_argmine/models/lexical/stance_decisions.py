@@ -12,7 +12,7 @@ from .features.batch import Batch
 from .linear import sigmoid
 from .network import Network, fit_classifier, fit_ranker, group_softmax, softmax
 
-MCL, PRO, OPP, NEUT = range(len(STANCE_LABELS))
+MCL, OPP, NEUT = map(STANCE_LABELS.index, ("mcl", "opp", "neut"))
 _SHORT_UNITS = 12
 _MIN_TEXTS = 10  # that argue, and that don't
 # The share of the short and of the long training texts that don't argue which the

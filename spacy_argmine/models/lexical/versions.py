@@ -10,6 +10,14 @@ _THESIS_WEIGHTS = {"zh": {"restatement_weight": 0.05, "layout_weight": 0.75}}
 _OTHER_THESIS_WEIGHTS = {"restatement_weight": 1.0, "layout_weight": 0.0}
 
 
+def check_version(state: dict[str, Any], model: str) -> None:
+    if (version := state.get("version", LATEST)) > LATEST:
+        raise ValueError(
+            f"The saved {model} model has version {version}, but this spacy-argmine "
+            f"runs versions up to {LATEST}. Upgrade spacy-argmine."
+        )
+
+
 def with_version(state: dict[str, Any], model: str, lang: str) -> dict[str, Any]:
     """A state that was saved without a version, whose keys show which it has."""
     is_old = {
