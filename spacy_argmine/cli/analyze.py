@@ -1,6 +1,9 @@
 """`spacy-argmine analyze`."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -31,6 +34,8 @@ from .options import (
 )
 
 PROGRESS_AFTER_SECONDS = 2
+# More objects than a batch of documents holds at a time; Python's default is 700.
+_OBJECTS_PER_COLLECTION = 30_000
 
 _EXAMPLES = """\b
 Examples:
@@ -134,6 +139,18 @@ def analyze(
     raise typer.Exit(bool(run.failed))
 
 
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A batch's objects die together, and searching them for cycles before is in vain."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_rare_collections()
 def _execute_with_progress(run: Run) -> None:
     # Results that scroll by in the terminal are their own progress.
     at_once = run.output.path is None and not run.output.key_points

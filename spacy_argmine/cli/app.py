@@ -1,5 +1,7 @@
 """The command's entry point, and how it reports errors."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -11,8 +13,8 @@ from typing import Annotated
 import typer
 
 from ..about import __version__
-from ..formats.terminal import printable
 from ..readers.documents import as_typed
+from ..text.characters import printable
 from ..training.account import ManyErrors
 
 app = typer.Typer(
@@ -68,6 +70,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # An exception, so that unfinished files and worker processes are cleared away.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Or Python would search all of spaCy for garbage as it exits, several times.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="spacy-argmine")
     except (ImportError, OSError, ValueError) as error:

@@ -18,10 +18,11 @@ _MARKS: dict[str, dict[str, Any]] = {
     "markers": {"label": str, "marker": object, "negated": object},
     "key_points": {"topic": str | None, "side": str | None, "text": str, "repeated": int},
 }  # fmt: skip
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 def json_line(value: Any) -> str:
-    line = json.dumps(value, ensure_ascii=False)
+    line = _ENCODER.encode(value)
     # JSON allows these raw, but some readers end a line at them.
     for char in "\x85\u2028\u2029":
         if char in line:

@@ -1,6 +1,5 @@
 """The table that a person reads in a terminal."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import TextIO
@@ -11,6 +10,7 @@ from rich.text import Text
 
 from ..collection.totals import NOT_SIDES, SIDES, KeyPoint, Totals
 from ..record import Record, choose_units
+from ..text.characters import printable
 from .rows import Row, unit_rows
 from .topic_columns import topic_column
 
@@ -38,12 +38,6 @@ _LEGENDS = {
     },
 }
 _TOPIC_WIDTH = 12  # of a column's heading; a name may be a whole claim
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """One line of the same length, with nothing that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
 
 
 class _Console(Console):

@@ -20,6 +20,11 @@ def column_key(name: str) -> str:
 
 def find_column(columns: Iterable[str], names: Iterable[str]) -> str | None:
     """The column that has the first of these names, in any letter case."""
+    return _find_column(tuple(columns), tuple(names))
+
+
+@lru_cache(maxsize=16)  # each row of a table asks the same
+def _find_column(columns: tuple[str, ...], names: tuple[str, ...]) -> str | None:
     by_key: dict[str, str] = {}
     for column in columns:
         by_key.setdefault(column_key(column), column)

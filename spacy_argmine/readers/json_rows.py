@@ -24,7 +24,7 @@ def read_jsonl(path: Path, encoding: str | None) -> Iterator[Parsed]:
 
 
 def _object(line: str) -> dict[str, Any] | str:
-    if UNDECODED.search(line):
+    if not line.isascii() and UNDECODED.search(line):
         return WRONG_ENCODING
     try:
         value = loads(line)

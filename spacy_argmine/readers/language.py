@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+import numpy
 from spacy.util import get_lang_class
 
 from ..lang import default_languages, get_profile
@@ -41,6 +42,8 @@ def _identifier() -> Any:
     # Codes of three letters are mostly of dialects, which go with their language.
     known, own = identifier.labels, default_languages()
     identifier.set_languages([c for c in known if len(c) == 2 or c in own])
+    # That leaves the table in columns, and each text reads a few hundred of its rows.
+    identifier.nb_ptc = numpy.ascontiguousarray(identifier.nb_ptc)
     return identifier
 
 
@@ -118,10 +121,12 @@ def _language_of(sample: str, own: list[str]) -> str:
 
 
 def _likeliest(sample: str, own: list[str]) -> str:
+    best, _ = _identifier().classify(sample)
+    if best in own or sample.isascii():
+        return best
     chances = dict(_identifier().rank(sample))
-    best = next(iter(chances))
     ours = max(own, key=lambda code: chances.get(code, 0))
-    if best in own or sample.isascii() or chances[best] > _ODDS * chances.get(ours, 0):
+    if chances[best] > _ODDS * chances.get(ours, 0):
         return best
     # In doubt, a function word that only the other language has decides.
     foreign = (_stop_words(best) - _stop_words(ours)).intersection(

@@ -28,7 +28,7 @@ def read_whole(path: Path) -> bytes:
 def is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(MAX_NESTING + 1):
-        nested = (x for x in level if isinstance(x, dict | list | tuple))
+        nested = [x for x in level if isinstance(x, (dict, list, tuple))]
         level = [y for x in nested for y in (x.values() if isinstance(x, dict) else x)]
         if not level:
             return False

@@ -76,6 +76,8 @@ def _unescaped(text: str) -> str:
 
 def without_markup(text: str) -> str:
     """The text of what may be HTML. `a < b`, `<3` and `<name>` are no markup."""
+    if "<" not in text and "&" not in text:
+        return text
     if not _tag_names(text):
         # Feeds escape their HTML once more.
         text = _unescaped(text)

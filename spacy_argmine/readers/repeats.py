@@ -3,6 +3,7 @@
 import sqlite3
 
 _LISTED = 5
+_IDS_AT_ONCE = 1000
 
 
 def listing(first: list[str], total: int) -> str:
@@ -16,11 +17,19 @@ class RepeatedIds:
     def __init__(self) -> None:
         self._ids = sqlite3.connect("", check_same_thread=False)
         self._ids.execute("CREATE TABLE ids (id)")
+        self._waiting: list[str] = []
 
     def add(self, id_: str) -> None:
-        self._ids.execute("INSERT INTO ids VALUES (?)", [repr(id_)])
+        self._waiting.append(repr(id_))
+        if len(self._waiting) >= _IDS_AT_ONCE:
+            self._store()
+
+    def _store(self) -> None:
+        self._ids.executemany("INSERT INTO ids VALUES (?)", zip(self._waiting))
+        self._waiting.clear()
 
     def message(self) -> str | None:
+        self._store()
         repeated = "SELECT id, count(*) FROM ids GROUP BY id HAVING count(*) > 1"
         rows = self._ids.execute(f"{repeated} ORDER BY min(rowid)")
         first = [f"{id_} ({count} times)" for id_, count in rows.fetchmany(_LISTED)]

@@ -1,5 +1,6 @@
 """Analysing a batch of documents: the same in this process and in any worker."""
 
+import gc
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -144,6 +145,7 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
         if size >= BATCH_CHARS or len(batch) >= BATCH_DOCUMENTS:
             yield batch
             batch, size = [], 0
+            gc.collect(1)  # cheap here, and a few objects in a cycle may hold much
     if batch:
         yield batch
 
@@ -193,9 +195,9 @@ class _Pipeline:
 
     def _records(self, documents: list[Document]) -> list[Outcome]:
         docs = docs_or_causes(self.nlp, (document.text for document in documents))
-        record = partial(to_record, model=self.name, evidence=self.settings.evidence)
         # Another pipeline's tokenizer may change the text, and offsets follow it.
-        bundled = self.settings.model is None
+        bundled, evidence = self.settings.model is None, self.settings.evidence
+        record = partial(to_record, model=self.name, evidence=evidence, fresh=bundled)
         return [
             Failure(d.place, doc)
             if isinstance(doc, str)

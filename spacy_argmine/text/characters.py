@@ -1,5 +1,6 @@
 """Work on characters as arrays, which is what keeps Chinese near the tokenizer's speed."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 
@@ -16,6 +17,12 @@ LINK = (
     r"(?:https?://|www\.)(?:[!#-'*-;=?-Z^-z|~À-ӿ]|\([!-'*-~À-ӿ]{1,80}\))+"
     r"(?<![.,!?;:'])"
 )
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """One line of the same length, with nothing that a terminal would obey."""
+    return _CONTROL.sub(" ", text)
 
 
 def code_points(text: str) -> numpy.ndarray:
@@ -42,6 +49,3 @@ class CharacterTable:
                 self._values[code] = self._function(chr(code))
                 self._known[code] = True
         return self._values.take(codes, axis=0)
-
-    def forget(self) -> None:
-        self._known[:] = False

@@ -1,6 +1,8 @@
 """How a run loads its pipelines, and keeps their memory from growing."""
 
+import gc
 from pathlib import Path
+from weakref import WeakSet
 
 import pytest
 import spacy
@@ -12,7 +14,7 @@ from spacy_argmine.runner import worker
 
 pytestmark = pytest.mark.usefixtures("small_batches")
 JSONL = ("--format", "jsonl")
-VOCABULARIES = []
+VOCABULARIES, CYCLES_ALIVE = [], []
 
 
 @spacy.Language.component("test_picky")
@@ -23,6 +25,20 @@ def picky(doc):
     assert all(
         token.lemma_ is not None and "?" not in str(token.morph) for token in doc
     )
+    return doc
+
+
+class Cycle:
+    alive = WeakSet()
+
+    def __init__(self):
+        self.itself = self
+        self.alive.add(self)
+
+
+@spacy.Language.component("test_leaves_cycles")
+def leaves_cycles(doc):
+    CYCLES_ALIVE.append(len(Cycle().alive))
     return doc
 
 
@@ -118,3 +134,15 @@ def test_too_many_sentences_fail_alone(analyze, monkeypatch):
     result = analyze(*texts, "--lang", "ru", "--format", "jsonl")
     assert "sentences and markers, over the limit of 20" in result.stderr
     assert [len(record["adus"]) for record in result.records] == [20]
+
+
+def test_a_components_cycles_are_freed_during_a_run(analyze):
+    nlp = spacy.blank("ru")
+    nlp.add_pipe("discourse_marker_matcher")
+    nlp.add_pipe("test_leaves_cycles")
+    nlp.to_disk("model")
+    path = write_jsonl(Path("in.jsonl"), [{"text": RU}] * 60)
+    thresholds = gc.get_threshold()
+    analyze(path, "--model", "model", *JSONL)
+    assert len(CYCLES_ALIVE) > 60 and max(CYCLES_ALIVE) < 30
+    assert gc.get_threshold() == thresholds

@@ -44,7 +44,9 @@ def lexemes(words: Iterable[str]) -> Iterator[list[str]]:
 
 @lru_cache(maxsize=2**16)
 def is_known(word: str) -> bool:
-    return russian_analyzer().word_is_known(word)
+    # Looking for ё behind each е is slow, and few words need it.
+    known = russian_analyzer().word_is_known
+    return known(word, strict=True) or ("е" in word and known(word))
 
 
 @lru_cache(maxsize=2**14)

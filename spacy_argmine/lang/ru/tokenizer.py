@@ -1,16 +1,11 @@
 """The tokenizer of the default Russian pipeline."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
-from spacy.util import (
-    compile_infix_regex,
-    compile_prefix_regex,
-    compile_suffix_regex,
-    registry,
-)
+from spacy.util import compile_prefix_regex, compile_suffix_regex, registry
 
 from ...text.tokenizer import LinearTokenizer
 
@@ -24,17 +19,17 @@ _GLUED = (
 _CACHED_WORDS = 100_000
 
 
-def _past_letters(pattern: re.Pattern[str]) -> re.Pattern[str]:
+def _past_letters(rules: Iterable[str]) -> re.Pattern[str]:
     """Only a number's unit begins with a Russian letter, so no rule is tried at others."""
-    return re.compile(rf"(?!(?<![0-9])[А-яЁё])(?:{pattern.pattern})")
+    return re.compile(rf"(?!(?<![0-9])[А-яЁё])(?:{'|'.join(rules)})")
 
 
 @registry.tokenizers("spacy_argmine.RussianTokenizer.v1")
 def create_russian_tokenizer() -> Callable[[Language], LinearTokenizer]:
     def create(nlp: Language) -> LinearTokenizer:
         defaults: Any = nlp.Defaults
-        suffixes = compile_suffix_regex(defaults.suffixes)
-        infixes = compile_infix_regex([*_GLUED, *defaults.infixes])
+        suffixes = [compile_suffix_regex(defaults.suffixes).pattern]
+        infixes = [*_GLUED, *defaults.infixes]
         return LinearTokenizer(
             nlp.vocab,
             rules=defaults.tokenizer_exceptions,
