@@ -6,8 +6,6 @@ other line is a mark and a text. `> TEXT` opens a text: each line is a mark and 
 Marks are + for, - against, 0 neutral and x unrelated; q before one says that the
 author only quotes that side. A topic's marks are toward its `for` and `phrase`.
 
-Those in `second/` come in with the second round of training.
-
 `real.jsonl` has the same for passages of real documents, by their offsets.
 """
 
@@ -53,16 +51,6 @@ _QUOTING = {
         "На слушаниях звучали и такие слова: «{}».",
         "«{}», — пишет в редакцию читатель.",
         "Собеседник издания привёл свой довод: «{}».",
-    ),
-    "zh": (
-        "一位市民对记者说：“{}。”",
-        "“{}。”受访者王先生表示。",
-        "有网友留言称，{}。",
-        "据报道，与会代表认为，{}。",
-    ),
-}
-_MORE_QUOTING = {
-    "ru": (
         "{}, считает депутат городской думы.",
         "{}, сообщила изданию жительница района.",
         "Глава комитета выступил в четверг. «{}», — подчеркнул он.",
@@ -70,6 +58,10 @@ _MORE_QUOTING = {
         "{}, утверждают участники акции.",
     ),
     "zh": (
+        "一位市民对记者说：“{}。”",
+        "“{}。”受访者王先生表示。",
+        "有网友留言称，{}。",
+        "据报道，与会代表认为，{}。",
         "该负责人指出，{}。",
         "会上，有委员发言说，{}。",
         "“{}”，张女士对本报记者说。",
@@ -107,9 +99,8 @@ def case(item: Item, form: str, random: Random) -> Case:
     return Case(item, random.choice(item.forms[form]), side)
 
 
-def quoted(item: Item, random: Random, more: bool = False) -> Item:
-    frames = _QUOTING[item.lang] + _MORE_QUOTING[item.lang] * more
-    text = random.choice(frames).format(item.text.rstrip(".。"))
+def quoted(item: Item, random: Random) -> Item:
+    text = random.choice(_QUOTING[item.lang]).format(item.text.rstrip(".。"))
     return item._replace(text=text, quoted=True)
 
 
@@ -124,8 +115,8 @@ def _item(
     return Item(lang, source, group, text, MARKS[mark[-1]], mark[0] == "q", forms)
 
 
-def written_items(folder: Path = FOLDER) -> Iterator[Item]:
-    for path in sorted(folder.glob("*.txt")):
+def written_items() -> Iterator[Item]:
+    for path in sorted(FOLDER.glob("*.txt")):
         where = path.name[:2], path.stem
         for line in path.read_text("utf-8").splitlines():
             mark, _, rest = line.partition(" ")
@@ -145,6 +136,10 @@ def written_items(folder: Path = FOLDER) -> Iterator[Item]:
 def is_held_out(item: Item) -> bool:
     kind, _, number = item.group.partition(" ")
     return int(number) % 10 == 0 if kind == "post" else item.group in HELD_OUT
+
+
+def training_items() -> list[Item]:
+    return [*(i for i in written_items() if not is_held_out(i)), *real_items("train")]
 
 
 def real_items(split: str) -> Iterator[Item]:

@@ -1,60 +1,108 @@
-"""Trains the bundled weights of `topic_stance_classifier`."""
+"""Trains the bundled weights of `topic_stance_classifier`. It takes two CPU hours."""
 
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
+from itertools import count
 from random import Random
 from typing import Any
 
-import typer
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import fix_random_seed
-from thinc.api import Adam, warmup_linear
+from thinc.api import Adam
 
-from scripts.topics import head
 from scripts.topics.data import (
-    FOLDER,
+    TURNED,
     Case,
     Item,
     any_form,
     argkp_items,
     case,
-    is_held_out,
     quoted,
-    real_items,
-    written_items,
+    training_items,
 )
 from spacy_argmine.lang import get_profile
 from spacy_argmine.pipeline.defaults import blank
 from spacy_argmine.topic_annotations import store_topics, store_unit_topics
 
-BATCH = 16
-ARGKP_PER_EPOCH = 450
-UNRELATED_SHARE = 0.05
-QUOTED_SHARE = 0.04
-SEEN_AGAIN = 1300
+STEPS, WARM_UP, COOL_DOWN = 2400, 40, 900
+RATE = 1e-3
+ITEMS_PER_STEP = 12
+ARGKP_PER_EPOCH = 600
+# The share of texts that are shown a second time: with another topic, as a quotation,
+# or beside a neutral text.
+UNRELATED_SHARE, QUOTED_SHARE, JOINED_SHARE = 0.08, 0.06, 0.05
 
+Twins = tuple[Case, Case]
 pipeline = cache(blank)
 
 
-def epoch_cases(items: list[Item], epoch: int, random: Random) -> Iterator[Case]:
-    """Each text once, with another form of its topic than in the epoch before."""
-    for number, item in enumerate(items):
-        forms = Random(number).sample(list(item.forms), len(item.forms))
-        if len(forms) == 1 and epoch and random.random() < 0.5:
-            continue  # the very same pair teaches less
-        yield case(item, forms[epoch % len(forms)], random)
-        other = random.choice(items)
-        if item.lang != other.lang or item.group == other.group:
+def as_typed(one: Case, random: Random) -> Case:
+    claim = one.claim
+    if random.random() < 0.15:
+        claim = claim[0].swapcase() + claim[1:]
+    if random.random() < 0.2 and len(claim.encode()) > 30:
+        claim += "。" if one.item.lang == "zh" else "."
+    return one._replace(claim=claim)
+
+
+def twins(item: Item, random: Random) -> Twins:
+    """A text that takes a side is read with a claim and with its reverse.
+
+    Its tone then predicts nothing, and only the claim's direction can lower the loss.
+    Any other is one case twice, so that it weighs as much. It is still read once.
+    """
+    forms = item.forms
+    if item.label not in TURNED or "against" not in forms:
+        return (as_typed(any_form(item, random), random),) * 2
+    if random.random() < 0.4:  # the first two differ by little but a negation
+        forms = {form: forms[form][:1] for form in ("for", "against")}
+    else:
+        forms = {
+            "for": forms["for"] + forms.get("phrase", []),
+            "against": forms["against"] + forms.get("opposite", []),
+        }
+    first, second = (case(item._replace(forms=forms), f, random) for f in forms)
+    return as_typed(first, random), as_typed(second, random)
+
+
+def variants(items: list[Item], random: Random) -> Iterator[Item]:
+    neutral: dict[str, list[str]] = {}
+    for item in items:
+        if item.label == "neutral":
+            neutral.setdefault(item.group, []).append(item.text)
+    for item in items:
+        yield item
+        other = random.choice(
+            [o for o in random.sample(items, 40) if o.lang == item.lang]
+        )
+        if other.group != item.group and random.random() < UNRELATED_SHARE:
+            yield other._replace(text=item.text, label="unrelated", quoted=False)
+        if item.label not in TURNED or item.quoted or "against" not in item.forms:
             continue
-        if random.random() < 2 * UNRELATED_SHARE:
-            unrelated = other._replace(text=item.text, label="unrelated", quoted=False)
-            yield case(unrelated, random.choice(list(other.forms)), random)
-        takes_side = item.label in ("for", "against") and not item.quoted
-        is_short = "posts" not in item.source
-        if takes_side and is_short and random.random() < 2 * QUOTED_SHARE:
-            yield case(quoted(item, random), random.choice(forms), random)
+        if random.random() < QUOTED_SHARE:
+            yield quoted(item, random)
+        if item.group in neutral and random.random() < JOINED_SHARE:
+            texts = random.sample([item.text, random.choice(neutral[item.group])], 2)
+            yield item._replace(text=" ".join(texts))
+
+
+def batches(items: list[Item], random: Random) -> Iterator[list[Case]]:
+    """Three parts each, whose texts are of like length, so that little is padding."""
+
+    def length(cases: Twins) -> float:
+        one = cases[0]
+        per_letter = 2.7 if one.item.lang == "zh" else 1
+        return len(one.item.text + one.claim) * per_letter * random.uniform(0.95, 1.05)
+
+    english, size = list(argkp_items()), ITEMS_PER_STEP // 3
+    for _ in count():
+        epoch = [*variants(items, random), *random.sample(english, ARGKP_PER_EPOCH)]
+        every = sorted((twins(item, random) for item in epoch), key=length)
+        parts = [every[i : i + size] for i in range(0, len(every), size)]
+        random.shuffle(parts)
+        for i in range(0, len(parts), 3):
+            yield [one for part in parts[i : i + 3] for pair in part for one in pair]
 
 
 def example_of(one: Case) -> Example:
@@ -66,77 +114,24 @@ def example_of(one: Case) -> Example:
     return Example(nlp.make_doc(one.item.text), gold)
 
 
-def batches(cases: list[Case], random: Random) -> list[list[Case]]:
-    """Two halves each, whose texts are of like length, so that little is padding."""
-
-    def length(one: Case) -> float:
-        per_letter = 2.7 if one.item.lang == "zh" else 1
-        return len(one.item.text + one.claim) * per_letter * random.uniform(0.95, 1.05)
-
-    cases, half = sorted(cases, key=length), BATCH // 2
-    halves = [cases[i : i + half] for i in range(0, len(cases), half)]
-    random.shuffle(halves)
-    return [first + second for first, second in zip(halves[::2], halves[1::2])]
-
-
-def first_round(items: list[Item], random: Random) -> list[list[Case]]:
-    english, steps = list(argkp_items()), []
-    for epoch in range(2):
-        cases = list(epoch_cases(items, epoch, random))
-        cases += [any_form(i, random) for i in random.sample(english, ARGKP_PER_EPOCH)]
-        steps += batches(cases, random)
-    return steps
-
-
-def second_round(items: list[Item], random: Random) -> list[list[Case]]:
-    """Plainer texts, each with a claim and its reverse, among some of the first."""
-    cases = []
-    for item in written_items(FOLDER / "second"):
-        cases += [case(item, form, random) for form in list(item.forms)[:2]]
-        if item.lang == "zh" and len(item.forms["for"][0]) < 7:
-            cases.append(cases[-1])  # noun phrases are the hardest
-    again = random.sample(items, SEEN_AGAIN)
-    cases += epoch_cases(again, 2, random)
-    cases += [any_form(i, random) for i in random.sample(list(argkp_items()), 200)]
-    return batches(cases, random)
-
-
-def learn(pipe: Any, steps: list[list[Case]], rate: float) -> None:
-    rates: Any = warmup_linear(rate, 20, len(steps))
-    optimizer = Adam(rates, use_averages=False)
-    losses: dict[str, float] = {}
-    for step, batch in enumerate(steps, 1):
-        optimizer.step_schedules()
-        pipe.update(map(example_of, batch), sgd=optimizer, losses=losses)
-        if step % 20 == 0:
-            loss = losses.pop(pipe.name) / 20
-            print(f"Step {step} of {len(steps)}: loss {loss:.3f}", flush=True)
-
-
-def main(resume: bool = False) -> None:
-    """Each round is saved in training/. With --resume, one that is there is kept."""
+def main() -> None:
     fix_random_seed(0)
-    items = [item for item in written_items() if not is_held_out(item)]
-    items += real_items("train")
+    items = training_items()
     pipe: Any = blank("xx").add_pipe("topic_stance_classifier", config={"finder": None})
     example = example_of(case(items[0], "for", Random(0)))
     pipe.initialize(lambda: [example], from_scratch=True)
-    for seed, (steps, rate) in enumerate([(first_round, 7e-4), (second_round, 8e-4)]):
-        path = Path(f"training/topic_stance_{steps.__name__}.msgpack")
-        if resume and path.exists():
-            pipe.from_bytes(path.read_bytes())
-        else:
-            learn(pipe, steps(items, Random(seed)), rate)
-            _save(pipe, path)
-    cases = head.sample([*items, *written_items(FOLDER / "second")], Random(2))
-    head.refit(pipe.model, cases, head.read(pipe.model, cases))
-    _save(pipe, get_profile("xx").weights_path(pipe.model.attrs["bundled"]))
-
-
-def _save(pipe: Any, path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
+    optimizer = Adam(RATE, use_averages=False)
+    losses: dict[str, float] = {}
+    for step, batch in enumerate(batches(items, Random(0)), 1):
+        if step >= STEPS:
+            break
+        optimizer.learn_rate = RATE * min(step / WARM_UP, 1, (STEPS - step) / COOL_DOWN)
+        pipe.update(map(example_of, batch), sgd=optimizer, losses=losses)
+        if step % 50 == 0:
+            print(f"Step {step}: loss {losses.pop(pipe.name) / 50:.3f}", flush=True)
+    path = get_profile("xx").weights_path(pipe.model.attrs["bundled"])
     print(f"{path.name}: {path.write_bytes(pipe.to_bytes()):,} bytes")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()
