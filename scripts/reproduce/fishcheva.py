@@ -6,17 +6,26 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any, NamedTuple
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import numpy
 import spacy
+import srsly
 import typer
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 from spacy.tokens import Doc
 
 from scripts.data import corpora
-from scripts.evaluate.protocols import Outcome, attrs_of, summarize, write_metrics
+from scripts.evaluate.protocols import (
+    METRICS,
+    Outcome,
+    attrs_of,
+    summarize,
+    write_metrics,
+)
+from scripts.reproduce.bagging import QuickBagging
 from scripts.reproduce.checkpoints import CHECKPOINTS, Checkpoints, fingerprint
 from spacy_argmine.annotations import ADUS
 from spacy_argmine.formats.xml import parse_xml
@@ -26,6 +35,7 @@ from spacy_argmine.models.papers.fishcheva import (
     build_fishcheva_model,
 )
 from spacy_argmine.models.papers.fishcheva_features import GROUPS, NEIGHBOURS, Row
+from spacy_argmine.models.papers.learners import LEARNERS
 from spacy_argmine.pipeline.units import as_units
 
 LABELS = ("pro", "opp")
@@ -67,7 +77,7 @@ class Run(NamedTuple):
         return "/".join((self.protocol, train, test, self.learner, self.features))
 
 
-def plan(full_grid: bool) -> list[Run]:
+def plan() -> list[Run]:
     """Every run; the slowest come last."""
     alone = [(name,) for name in ARCHIVES]
     sets = [*alone, tuple(ARCHIVES)]
@@ -84,11 +94,9 @@ def plan(full_grid: bool) -> list[Run]:
         for train in alone
         if features != "all"
     ]
-    for train in sets:
-        # One tree takes a second on PersEssays, so the paper's grid takes hours.
-        trees = 10 if "persessays" in train else 100
-        grid = None if full_grid else {"n_estimators": [trees]}
-        runs += [Run(protocol, train, "bagging", grid=grid) for protocol in PROTOCOLS]
+    runs += [
+        Run(protocol, train, "bagging") for train in sets for protocol in PROTOCOLS
+    ]
     return runs
 
 
@@ -137,7 +145,8 @@ def run_fold(run: Run, units: Sequence[Unit], fold: int) -> dict[str, Any]:
     if run.protocol == "documents":
         groups = numpy.unique([unit.doc for unit in units], return_inverse=True)[1]
     estimator = _estimator(learner=run.learner, grid=run.grid)
-    state = estimator.fit_rows(rows, classes, groups)
+    with patch.dict(LEARNERS, bagging=QuickBagging):
+        state = estimator.fit_rows(rows, classes, groups)
     estimator.set_state(state)
     scores = estimator.predict_rows([row for row, out in zip(rows, held_out) if out])
     return {"params": state["params"], "opp": scores[:, 1].tolist()}
@@ -219,12 +228,16 @@ def reproduce(
     scores: dict[str, Any] = {}
     for run in runs:
         scores |= cross_validate(run, units, steps)
-    return {"corpora": counts, "runs": scores, "cpu_seconds": round(steps.seconds)}
+    return {"corpora": counts, "runs": scores}
 
 
-def main(full_grid: bool = False) -> None:
-    """With --full-grid, Bagging searches the paper's grid too. That takes hours."""
-    write_metrics("reproduce_fishcheva", reproduce(plan(full_grid)))
+def main(learner: str | None = None) -> None:
+    """With --learner, the other learners keep the figures that they have."""
+    metrics = reproduce([run for run in plan() if learner in (None, run.learner)])
+    if learner:
+        before: Any = srsly.read_json(METRICS / "reproduce_fishcheva.json")
+        metrics["runs"] = before["runs"] | metrics["runs"]
+    write_metrics("reproduce_fishcheva", metrics)
 
 
 if __name__ == "__main__":
