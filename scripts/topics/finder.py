@@ -1,100 +1,182 @@
 """Fits the bundled finder of passages.
 
-A logistic regression tells a text's own topic from another. Its threshold is then set
-on real text: a short remark often leaves its topic unnamed and is cheap to read, so
-far more of those are let through.
+It learns to tell a text's own topic from the others of its batch. Its threshold is then
+set on real text: a short remark often leaves its topic unnamed and is cheap to read, so
+more of those are let through.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from random import Random
 from statistics import linear_regression
-from typing import Any
+from typing import NamedTuple
 
 import numpy
 import srsly
+import torch
+from spacy.util import minibatch
 
 from scripts.data.real_texts import real_texts
-from scripts.topics.data import Item, case, is_held_out, real_items, written_items
-from spacy_argmine.errors import import_extra
+from scripts.topics.data import TURNED, Item, training_items
 from spacy_argmine.models.neural.encoder import DEFAULT_ENCODER, get_encoder
-from spacy_argmine.models.neural.topics.finder import LAYERS, WEIGHTS, likenesses
-from spacy_argmine.models.topics import Pair
+from spacy_argmine.models.neural.topics.finder import (
+    LAYERS,
+    WEIGHTS,
+    Pieces,
+    Weights,
+    likeness,
+)
 from spacy_argmine.pipeline.defaults import blank
 from spacy_argmine.pipeline.topic_passages import doc_passages, unit_passages
 from spacy_argmine.text.normalize import NormalText
 
-COMMON_DIRECTIONS = 16
+STEPS, TOPICS_PER_STEP, REAL_PER_STEP = 1800, 32, 8
+WIDTH, COMMON_DIRECTIONS = 256, 8
+RATES = {"piece": 1e-4, "whole": 1e-4, "text": 2e-3, "claim": 2e-3, "slopes": 3e-2}
 # Of the pairs of an unrelated text and a topic, by the text's number of pieces.
-LET_THROUGH = {(15, 25): 0.8, (60, 1000): 0.03}
+LET_THROUGH = {(15, 25): 0.2, (60, 1000): 0.02}
+
+States = dict[str, numpy.ndarray]
 
 
-def _pair(text: str, item: Item, random: Random) -> Pair:
-    claim = case(item, random.choice(list(item.forms)), random).claim
-    return Pair(*(NormalText(part, item.lang).cased for part in (text, claim)))
+class Related(NamedTuple):
+    text: str
+    claims: list[str]
+    group: str
 
 
-def _real_texts(lang: str, random: Random) -> list[str]:
+def related_texts(items: list[Item], lang: str) -> Iterator[Related]:
+    posts = set()
+    for item in items:
+        if item.lang != lang or item.label == "unrelated":
+            continue
+        # A post has several topics, and those that it is neutral to are loose.
+        if "against" not in item.forms:
+            if item.label not in TURNED or item.group in posts:
+                continue
+            posts.add(item.group)
+        parts = item.text, *(claim for form in item.forms.values() for claim in form)
+        text, *claims = (NormalText(part, lang).cased for part in parts)
+        yield Related(text, claims, item.group)
+
+
+def other_texts(lang: str, random: Random) -> list[str]:
+    """Passages and units of real documents, which few of the topics have a bearing on."""
     texts = []
-    for doc in random.sample(real_texts(blank(lang), "train"), 150):
+    for doc in random.sample(real_texts(blank(lang), "train"), 250):
         texts.append(random.choice(doc_passages(doc)).text)
-        for unit in random.sample(
-            list(doc.spans["adus"]), min(3, len(doc.spans["adus"]))
-        ):
-            texts += (
-                p.text for p in unit_passages(doc, (unit.start_char, unit.end_char))
-            )
+        units = list(doc.spans["adus"])
+        for unit in random.sample(units, min(3, len(units))):
+            bounds = unit.start_char, unit.end_char
+            texts += (passage.text for passage in unit_passages(doc, bounds))
     return texts
 
 
-def main() -> None:
-    random, encoder = Random(0), get_encoder(DEFAULT_ENCODER, LAYERS)
-    items = [item for item in written_items() if not is_held_out(item)]
-    items = [i for i in (*items, *real_items("train")) if i.label != "unrelated"]
-    related, others = [], []
-    real: list[Pair] = []
-    for lang in "ru", "zh":
-        own = [item for item in items if item.lang == lang]
-        for item in own:
-            other = random.choice([o for o in own if o.group != item.group])
-            related.append(_pair(item.text, item, random))
-            others.append(_pair(item.text, other, random))
-        for text in _real_texts(lang, random):
-            real += (_pair(text, item, random) for item in random.sample(own, 8))
+def read(texts: Iterable[str]) -> States:
+    encoder, states = get_encoder(DEFAULT_ENCODER, LAYERS), {}
+    for some in minibatch(sorted(set(texts)), 2000):
+        states.update(zip(some, (s.astype("f2") for s in encoder.piece_states(some))))
+    return states
 
-    sample = [text for pair in random.sample(related + real, 400) for text in pair]
-    states = numpy.vstack(encoder.piece_states(sample))
-    directions = numpy.linalg.eigh(numpy.cov(states.T))[1][:, -COMMON_DIRECTIONS:]
-    weights: dict[str, Any] = {
-        "fingerprint": encoder.fingerprint,
-        "mean": states.mean(axis=0),
-        "common": numpy.ascontiguousarray(directions, dtype="float32"),
+
+def first_weights(states: States, random: Random) -> Weights:
+    """The pieces' main directions, less those that only tell a language or a place."""
+    sample = numpy.vstack(random.sample(list(states.values()), 1500), dtype="float32")
+    spreads, directions = numpy.linalg.eigh(numpy.cov(sample.T))
+    kept = slice(-WIDTH - COMMON_DIRECTIONS, -COMMON_DIRECTIONS)
+    projection = directions[:, kept] / spreads[kept] ** 0.25
+    projection *= 0.5 / (sample @ projection).std() * sample.std()
+    gate = numpy.zeros(sample.shape[1])
+    weights = {
+        "mean": sample.mean(axis=0),
+        "piece": projection,
+        "whole": projection,
+        "text": numpy.append(gate, 0),
+        "claim": numpy.append(gate, 2),
+        "slopes": numpy.array([6, 3, 10, 0, 0, 0, -5]),
     }
-    rows: Any = likenesses(encoder, related + others + real, weights)
-    fitted, unrelated = rows[: -len(real), :-1], rows[-len(real) :]
-    regression = import_extra("sklearn.linear_model", "train").LogisticRegression(C=10)
-    slopes = regression.fit(fitted, numpy.arange(len(fitted)) < len(related)).coef_[0]
+    return {name: torch.tensor(array).float() for name, array in weights.items()}
 
-    scores, pieces = unrelated[:, :-1] @ slopes, 1 / unrelated[:, -1]
-    points = []
-    for (fewest, most), share in LET_THROUGH.items():
-        chosen = (fewest <= pieces) & (pieces <= most)
-        threshold = numpy.quantile(scores[chosen], 1 - share)
-        points.append((numpy.median(1 / pieces[chosen]), threshold))
+
+def table(
+    texts: list[str], claims: list[str], states: States, weights: Weights
+) -> torch.Tensor:
+    return likeness(
+        Pieces.of([states[text] for text in texts], weights, "text"),
+        Pieces.of([states[claim] for claim in claims], weights, "claim"),
+        weights,
+    )
+
+
+def learn(
+    weights: Weights,
+    related: dict[str, list[Related]],
+    others: dict[str, list[str]],
+    states: States,
+    random: Random,
+) -> None:
+    groups = [
+        {"params": [weights[name].requires_grad_()], "lr": rate}
+        for name, rate in RATES.items()
+    ]
+    optimizer = torch.optim.Adam(groups)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, STEPS)
+    for step in range(STEPS):
+        lang = ("ru", "zh", "ru")[step % 3]
+        drawn = random.sample(related[lang], TOPICS_PER_STEP)
+        batch = list({one.group: one for one in drawn}.values())
+        texts = [one.text for one in batch] + random.sample(others[lang], REAL_PER_STEP)
+        claims = [random.choice(one.claims) for one in batch]
+        logits = table(texts, claims, states, weights)
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(
+            logits, torch.eye(*logits.shape), pos_weight=torch.tensor(10.0)
+        )
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        schedule.step()
+
+
+@torch.no_grad()
+def set_threshold(
+    weights: Weights,
+    related: dict[str, list[Related]],
+    others: dict[str, list[str]],
+    states: States,
+    random: Random,
+) -> None:
+    """It is linear in 1 / pieces, so the last slopes can hold it."""
+    scores, inverses = defaultdict(list), defaultdict(list)
+    for lang, every in others.items():
+        for fewest, most in LET_THROUGH:
+            texts = [text for text in every if fewest <= len(states[text]) <= most]
+            claims = [random.choice(r.claims) for r in random.sample(related[lang], 60)]
+            scores[fewest, most].append(table(texts, claims, states, weights).flatten())
+            inverses[fewest, most] += (1 / len(states[text]) for text in texts)
+    points = [
+        (numpy.median(inverses[key]), float(torch.cat(scores[key]).quantile(1 - share)))
+        for key, share in LET_THROUGH.items()
+    ]
     slope, intercept = linear_regression(*zip(*points))
-    weights |= {"slopes": numpy.append(slopes, -slope), "bias": -float(intercept)}
-    WEIGHTS.parent.mkdir(exist_ok=True)
-    srsly.write_msgpack(WEIGHTS, weights)
+    weights["slopes"][-3] -= slope
+    weights["slopes"][-1] -= intercept
 
-    passed = rows @ weights["slopes"] + weights["bias"] >= 0
-    kinds = numpy.repeat(numpy.arange(3), [len(related), len(others), len(real)])
-    for fewest, most in (0, 15), (15, 25), (25, 40), (40, 70), (70, 1000):
-        chosen = (fewest < 1 / rows[:, -1]) & (1 / rows[:, -1] <= most)
-        own_topic, other_topic, real_text = (
-            passed[chosen & (kinds == kind)].mean() for kind in range(3)
-        )
-        print(
-            f"Up to {most} pieces, let through: {own_topic:.2f} with their own topic, "
-            f"{other_topic:.2f} with another, {real_text:.2f} of real text"
-        )
+
+def main() -> None:
+    random, items = Random(0), training_items()
+    related = {lang: list(related_texts(items, lang)) for lang in ("ru", "zh")}
+    others = {lang: other_texts(lang, random) for lang in related}
+    texts = [text for own in others.values() for text in own]
+    texts += (t for own in related.values() for r in own for t in (r.text, *r.claims))
+    states = read(texts)
+    weights = first_weights(states, random)
+    learn(weights, related, others, states, random)
+    set_threshold(weights, related, others, states, random)
+    saved = {
+        "fingerprint": get_encoder(DEFAULT_ENCODER, LAYERS).fingerprint,
+        "weights": {name: w.detach().half().numpy() for name, w in weights.items()},
+    }
+    srsly.write_msgpack(WEIGHTS, saved)
 
 
 if __name__ == "__main__":

@@ -1,84 +1,111 @@
 """Finding the passages that may be on a topic, with the first layers of a small encoder."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 import srsly
-from spacy.util import registry
+from spacy.util import minibatch, registry
 
+from ....errors import import_extra
 from ....lang import get_profile
 from ...topics import Finder, Pair
-from ..encoder import DEFAULT_ENCODER, Encoder, encoder_folder, get_encoder
+from ..encoder import DEFAULT_ENCODER, encoder_folder, get_encoder
+
+Weights = dict[str, Any]
 
 LAYERS = 4
 WEIGHTS = get_profile("xx").weights_path("topic_finder")
-_TEXTS_AT_ONCE = 256  # whose pieces' states are held together
+_TEXTS_AT_ONCE = 64
+_NEVER = -1e4  # a padded place loses every maximum and softmax
 
 
-class _Text:
-    """A text's pieces, less what all pieces of a language or a kind have in common."""
+class Pieces(NamedTuple):
+    """The word pieces of some texts or claims, as tensors padded to one length."""
 
-    def __init__(self, states: numpy.ndarray, weights: dict[str, Any]) -> None:
-        states = states - weights["mean"]
-        states -= states @ weights["common"] @ weights["common"].T
-        self.sizes = numpy.linalg.norm(states, axis=1)
-        self.pieces = states / self.sizes[:, None]
-        self.whole = states.sum(axis=0) / numpy.linalg.norm(states.sum(axis=0))
+    padding: Any
+    counts: Any
+    directions: Any  # in which pieces of like meaning lie close
+    shares: Any  # how much each says of the subject: "masks" more than "are useful"
+    whole: Any  # the direction of the subject
+
+    @classmethod
+    def of(cls, states: list[numpy.ndarray], weights: Weights, role: str) -> "Pieces":
+        torch = import_extra("torch", "transformers")
+        unit = partial(torch.nn.functional.normalize, dim=-1)
+        counts = torch.tensor(list(map(len, states)))
+        rows = [torch.from_numpy(own).float() - weights["mean"] for own in states]
+        padded = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+        padding = torch.arange(padded.shape[1]) >= counts[:, None]
+        projected = padded @ weights["piece"]
+        sizes = (projected.norm(dim=2) + 1e-6).log()
+        gate = padded @ weights[role][:-1] + sizes * weights[role][-1]
+        shares = gate.masked_fill(padding, _NEVER).softmax(1)
+        whole = (shares[:, :, None] * padded).sum(1) @ weights["whole"]
+        return cls(padding, counts, unit(projected), shares, unit(whole))
 
 
-def _texts(
-    encoder: Encoder, texts: list[str], weights: dict[str, Any]
-) -> Iterator[tuple[str, _Text]]:
-    for first in range(0, len(texts), _TEXTS_AT_ONCE):
-        some = texts[first : first + _TEXTS_AT_ONCE]
-        for text, states in zip(some, encoder.piece_states(some)):
-            yield text, _Text(states, weights)
+def likeness(texts: Pieces, claims: Pieces, weights: Weights) -> Any:
+    """A row for each text, and a column for each claim."""
+    torch = import_extra("torch", "transformers")
+    matches = torch.einsum("tid,cjd->ticj", texts.directions, claims.directions)
+    best = matches.masked_fill(texts.padding[:, :, None, None], _NEVER).amax(1)
+    cues = torch.broadcast_tensors(
+        (best * claims.shares).sum(2),
+        (best * claims.shares).amax(2) / claims.shares.amax(1),
+        texts.whole @ claims.whole.T,
+        texts.counts.log()[:, None],
+        1 / texts.counts[:, None],
+        claims.counts.log(),
+        torch.ones(1),
+    )
+    return torch.stack(cues, 2) @ weights["slopes"]
 
 
-def likenesses(
-    encoder: Encoder, pairs: Sequence[Pair], weights: dict[str, Any]
+def pair_likenesses(
+    states_of: Callable[[list[str]], list[numpy.ndarray]],
+    pairs: Sequence[Pair],
+    weights: Weights,
 ) -> numpy.ndarray:
-    """A row for each pair. Its last column is 1 / the text's number of pieces."""
-    claims = dict(_texts(encoder, sorted({pair.claim for pair in pairs}), weights))
+    claims = sorted({pair.claim for pair in pairs})
+    claim_states = dict(zip(claims, states_of(claims)))
     places = defaultdict(list)
     for i, pair in enumerate(pairs):
         places[pair.text].append(i)
-    rows = numpy.zeros((len(pairs), 8))
-    for key, text in _texts(encoder, sorted(places, key=len), weights):
-        for i in places[key]:
-            claim = claims[pairs[i].claim]
-            best_matches = (text.pieces @ claim.pieces.T).max(axis=0)
-            rows[i] = (
-                text.whole @ claim.whole,
-                numpy.average(best_matches, weights=claim.sizes**2),
-                best_matches.max(),
-                (text.pieces @ claim.whole).max(),
-                (claim.pieces @ text.whole).max(),
-                numpy.log(len(claim.pieces)),
-                numpy.log(len(text.pieces)),
-                1 / len(text.pieces),
-            )
-    return rows
+    found = numpy.zeros(len(pairs))
+    for texts in minibatch(sorted(places, key=len), _TEXTS_AT_ONCE):
+        asked = sorted({pairs[i].claim for text in texts for i in places[text]})
+        table = likeness(
+            Pieces.of(states_of(texts), weights, "text"),
+            Pieces.of([claim_states[claim] for claim in asked], weights, "claim"),
+            weights,
+        )
+        for text, row in zip(texts, table.tolist()):
+            by_claim = dict(zip(asked, row))
+            found[places[text]] = [by_claim[pairs[i].claim] for i in places[text]]
+    return found
 
 
 @lru_cache(maxsize=1)
-def _weights() -> Any:
-    return srsly.read_msgpack(WEIGHTS)
+def _bundled() -> tuple[str, Weights]:
+    """The encoder's fingerprint, and the weights."""
+    torch = import_extra("torch", "transformers")
+    saved: Any = srsly.read_msgpack(WEIGHTS)
+    weights = {name: torch.tensor(a).float() for name, a in saved["weights"].items()}
+    return saved["fingerprint"], weights
 
 
 def _closeness(pairs: Sequence[Pair], *, threshold: float) -> numpy.ndarray:
-    encoder, weights = get_encoder(DEFAULT_ENCODER, LAYERS), _weights()
-    if encoder.fingerprint != weights["fingerprint"]:
+    encoder, (fingerprint, weights) = get_encoder(DEFAULT_ENCODER, LAYERS), _bundled()
+    if encoder.fingerprint != fingerprint:
         raise ValueError(
             f"The finder of passages was trained on the encoder '{DEFAULT_ENCODER}', "
             f"and '{encoder_folder()}' is another. Use that encoder, or set the "
             "component's `finder` to null."
         )
-    rows = likenesses(encoder, pairs, weights)
-    return rows @ weights["slopes"] + weights["bias"] - threshold
+    return pair_likenesses(encoder.piece_states, pairs, weights) - threshold
 
 
 @registry.misc("spacy_argmine.TopicFinder.v1")
