@@ -284,7 +284,7 @@ commands:
   - name: evaluate-topics-people
     help: "topic_stance_classifier on your copies of assets/corpora/{ru_topic_comments,ru_topic_sentences,zh_topic_posts}.jsonl"
     script:
-      - "python -m scripts.topics.evaluate people --most 500"
+      - "python -m scripts.topics.evaluate people"
 
   - name: lexicon-coverage
     help: "The lexicons against your copies of {russian,chinese}-dimlex.xml: add `. --vars.dimlex FOLDER`"
@@ -292,8 +292,9 @@ commands:
       - "python -m scripts.evaluate.lexicon_coverage ${vars.dimlex}"
 
   - name: package
-    help: "Build the wheels {ru,zh}_argmine_{sm,trf} in packages/"
+    help: "Build the wheels {ru,zh}_argmine_{sm,trf} in packages/, from the bundled weights"
     script:
+      - "python -m scripts.train.save"
       - "python -m spacy package training/ru_argmine_sm packages --build wheel --force"
       - "python -m spacy package training/zh_argmine_sm packages --build wheel --force"
       - "python -m spacy package training/ru_argmine_trf packages --build wheel --force"
@@ -305,6 +306,7 @@ commands:
       - "python -m benchmarks.components"
       - "python -m benchmarks.startup"
       - "python -m benchmarks.analyze"
+      - "python -m benchmarks.analyze_encoders"
       - "python -m benchmarks.accuracy_grade"
 
   - name: figures

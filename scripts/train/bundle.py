@@ -13,7 +13,6 @@ from scripts.train import recipes
 from spacy_argmine.lang import default_languages, get_profile
 from spacy_argmine.pipeline.defaults import GRADES, load
 
-TRAINING = Path("training")
 CLASSIFIER = "adu_stance_classifier"
 OWN = "model-written, model-labelled text", "spacy_argmine", "MIT"
 NATIVE = (
@@ -65,8 +64,6 @@ def bundle(lang: str, optimize: str) -> None:
     for _, pipe in nlp.pipeline:
         if hasattr(pipe, "model"):
             write_weights(pipe, weights_folder(lang))
-    TRAINING.mkdir(exist_ok=True)
-    nlp.to_disk(TRAINING / f"{lang}_{nlp.meta['name']}")
     if lang == "ru":
         with nlp.select_pipes(enable=[CLASSIFIER]):
             fit(nlp, recipes.training_docs(nlp, commercial=True))
