@@ -25,7 +25,7 @@ from spacy_argmine.lang import get_profile
 from spacy_argmine.pipeline.defaults import blank
 from spacy_argmine.topic_annotations import store_topics, store_unit_topics
 
-STEPS, WARM_UP, COOL_DOWN = 2400, 40, 900
+STEPS, WARM_UP, COOL_DOWN = 1950, 40, 900
 RATE = 1e-3
 ITEMS_PER_STEP = 12
 ARGKP_PER_EPOCH = 600

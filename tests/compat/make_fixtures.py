@@ -14,10 +14,12 @@ from tempfile import TemporaryDirectory
 
 import spacy
 import srsly
-from compat.stored import results, sample
+from compat.stored import results, sample, topic_results
 from core.results import OPINIONS, pipeline
 from core.test_training import chinese_corpus, russian_corpus
 from spacy.tokens import DocBin
+from thinc.api import Adam
+from topics.models import examples_of
 
 from scripts.data.written_texts import own_texts
 from scripts.evaluate.protocols import as_examples, attrs_of, fit
@@ -27,6 +29,8 @@ from spacy_argmine.lang import default_languages
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "tests" / "compat" / f"v{FORMAT_VERSION}"
+ANALYZE = sys.executable, "-m", "spacy_argmine", "analyze"
+TOPICS = {"tram": "Городу нужен трамвай"}
 
 
 def default_pipelines():
@@ -71,6 +75,31 @@ def paper_pipelines():
         yield f"words_{method}", fit(nlp, chinese_corpus(nlp, " "))
 
 
+def store_topics(folder):
+    """A small tuning of the real entailment model, and results of the bundled one."""
+    folder.mkdir()
+    model = {"@architectures": "spacy_argmine.TopicStanceModel.v1"}
+    config = {"model": model | {"layers": 1, "rank": 1}, "finder": None}
+    nlp = spacy.blank("ru")
+    nlp.add_pipe("topic_stance_classifier", config=config | {"topics": TOPICS})
+    examples = examples_of(nlp)
+    nlp.initialize(lambda: examples)
+    for _ in range(3):
+        nlp.update(examples, sgd=Adam(0.01))
+    with TemporaryDirectory() as scratch:
+        nlp.to_disk(scratch)
+        shutil.make_archive(folder / "pipeline", "xztar", scratch)
+        text = Path(scratch, "sample.txt")
+        text.write_text(sample("ru"), "utf-8")
+        topics = [f"--topic={name}={claim}" for name, claim in TOPICS.items()]
+        output = folder / "results.jsonl"
+        subprocess.run([*ANALYZE, text, *topics, "-o", output], check=True)
+    doc = load("ru", topics=TOPICS)(sample("ru"))
+    DocBin(docs=[doc]).to_disk(folder / "results.spacy")
+    expected = {"pipeline": topic_results(nlp(doc.text)), "docs": topic_results(doc)}
+    srsly.write_json(folder / "expected.json", expected, indent=0)
+
+
 def main():
     FOLDER.mkdir()
     expected = {}
@@ -87,8 +116,9 @@ def main():
     expected["results.spacy"] = [results(doc) for doc in docs]
     srsly.write_json(FOLDER / "expected.json", expected, indent=0)
     inputs = ["examples/ru.txt", "examples/zh.txt"]
-    command = [sys.executable, "-m", "spacy_argmine", "analyze", *inputs]
-    subprocess.run([*command, "-o", FOLDER / "results.jsonl"], cwd=ROOT, check=True)
+    command = [*ANALYZE, *inputs, "-o", FOLDER / "results.jsonl"]
+    subprocess.run(command, cwd=ROOT, check=True)
+    store_topics(FOLDER / "topics")
 
 
 if __name__ == "__main__":

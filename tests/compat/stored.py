@@ -29,3 +29,14 @@ def results(doc):
         exact.append([relation["source"], relation["target"], relation["type"]])
         numbers.append(relation["score"])
     return {"exact": exact, "numbers": numbers}
+
+
+def topic_results(doc):
+    exact, numbers = [doc._.topic_claims], []
+    for owner in (doc, *doc.spans.get("adus", ())):
+        for name, stance in owner._.topic_stance.items():
+            exact.append([name, stance["label"]])
+            numbers += stance["scores"].values()
+    for pieces in doc._.topic_evidence.values():
+        exact.append([piece["text"] for piece in pieces])
+    return {"exact": exact, "numbers": numbers}

@@ -6,20 +6,22 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
-from compat.stored import results, sample
+from compat.stored import results, sample, topic_results
 from spacy.tokens import DocBin
 
 from spacy_argmine import to_records
 from spacy_argmine.errors import FORMAT_VERSION
 from spacy_argmine.formats import jsonl
+from spacy_argmine.formats.spacy_doc import to_doc
 
 HERE = Path(__file__).parent
 VERSIONS = [HERE / f"v{version}" for version in range(1, FORMAT_VERSION + 1)]
+TOPICS = [folder / "topics" for folder in VERSIONS[1:]]  # version 1 had none
 NEWER = "format version 99.*Upgrade"
 
 
-def assert_same(doc, expected):
-    found = results(doc)
+def assert_same(doc, expected, read=results):
+    found = read(doc)
     assert found["exact"] == expected["exact"]
     assert found["numbers"] == pytest.approx(expected["numbers"], abs=1e-3)
 
@@ -64,6 +66,26 @@ def test_a_docbin_and_a_jsonl_file_open_whole(folder):
         assert [(e.source, e.target, e.type) for e in graph.edges or ()] == [
             (r["source"], r["target"], r["type"]) for r in doc._.arg_relations
         ]
+
+
+@pytest.mark.parametrize("folder", TOPICS, ids=lambda path: path.parent.name)
+def test_a_saved_topic_pipeline_gives_the_same_results(folder, tmp_path):
+    pytest.importorskip("transformers")
+    shutil.unpack_archive(folder / "pipeline.tar.xz", tmp_path)
+    expected = srsly.read_json(folder / "expected.json")["pipeline"]
+    assert_same(spacy.load(tmp_path)(sample("ru")), expected, topic_results)
+
+
+@pytest.mark.parametrize("folder", TOPICS, ids=lambda path: path.parent.name)
+def test_stored_sides_on_a_topic_open_whole(folder):
+    expected = srsly.read_json(folder / "expected.json")["docs"]
+    assert_same(read_docs(folder)[0], expected, topic_results)
+    text = (folder / "results.jsonl").read_text("utf-8")
+    (graph,) = jsonl.read(text, "results.jsonl", rename=str)
+    doc = to_doc(graph, spacy.blank("ru"))
+    owners = doc, *doc.spans["adus"]
+    labels = [["tram", owner._.topic_stance["tram"]["label"]] for owner in owners]
+    assert [doc._.topic_claims, *labels] == expected["exact"][:-1]
 
 
 @pytest.mark.parametrize(
