@@ -19,7 +19,7 @@ from spacy_argmine.models.topics import Pair
 from spacy_argmine.pipeline.topic_passages import unit_passages
 from spacy_argmine.pipeline.units import offsets
 
-ARTICLES, SENTENCES, TOPICS_ASKED = 10, 100, 3
+ARTICLES, SENTENCES = 10, 300
 LANG, COMMENTS_ON = "ru", "checkups"
 
 
@@ -56,7 +56,7 @@ def main() -> None:
     random = Random(0)
     items = [i for i in real_items("test") if i.lang == LANG and len(i.text) < 4000]
     articles = random.sample(items, ARTICLES)
-    claims = [item.forms["for"][0] for item in articles[:TOPICS_ASKED]]
+    claims = [item.forms["for"][0] for item in articles]
     metrics = {"articles": measure([item.text for item in articles], claims)}
 
     comments = [i for i in written_items() if i.group == COMMENTS_ON]

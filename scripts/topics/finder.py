@@ -34,7 +34,7 @@ STEPS, TOPICS_PER_STEP, REAL_PER_STEP = 1800, 32, 8
 WIDTH, COMMON_DIRECTIONS = 256, 8
 RATES = {"piece": 1e-4, "whole": 1e-4, "text": 2e-3, "claim": 2e-3, "slopes": 3e-2}
 # Of the pairs of an unrelated text and a topic, by the text's number of pieces.
-LET_THROUGH = {(15, 25): 0.2, (60, 1000): 0.02}
+LET_THROUGH = {(15, 25): 0.45, (60, 1000): 0.02}
 
 States = dict[str, numpy.ndarray]
 
@@ -171,7 +171,7 @@ def main() -> None:
     states = read(texts)
     weights = first_weights(states, random)
     learn(weights, related, others, states, random)
-    set_threshold(weights, related, others, states, random)
+    set_threshold(weights, related, others, states, Random(1))
     saved = {
         "fingerprint": get_encoder(DEFAULT_ENCODER, LAYERS).fingerprint,
         "weights": {name: w.detach().half().numpy() for name, w in weights.items()},
