@@ -6,7 +6,7 @@ other line is a mark and a text. `> TEXT` opens a text: each line is a mark and 
 Marks are + for, - against, 0 neutral and x unrelated; q before one says that the
 author only quotes that side. A topic's marks are toward its `for` and `phrase`.
 
-`real.jsonl` has the same for passages of real documents, by their offsets.
+`real*.jsonl` have the same for passages of real documents, by their offsets.
 """
 
 import csv
@@ -138,14 +138,28 @@ def is_held_out(item: Item) -> bool:
     return int(number) % 10 == 0 if kind == "post" else item.group in HELD_OUT
 
 
+def is_hard(item: Item) -> bool:
+    """Its claim differs from the reverse by an antonym alone, or restates a complaint.
+
+    Going by tone gets these wrong. They have the last round of training.
+    """
+    return "antonyms" in item.source or "restated" in item.source
+
+
 def training_items() -> list[Item]:
     return [*(i for i in written_items() if not is_held_out(i)), *real_items("train")]
 
 
-def real_items(split: str) -> Iterator[Item]:
+def development_items() -> list[Item]:
+    """Runs of real sentences, none left out, of documents that nothing learns from."""
+    files = sorted(FOLDER.glob("real_dev_*.jsonl"))
+    return [item for path in files for item in real_items("train", path.name)]
+
+
+def real_items(split: str, file: str = "real.jsonl") -> Iterator[Item]:
     """Sentences of the "train" sources, or whole documents of the "test" ones."""
     sources = {s.name: (lang, s) for lang in SOURCES for s in SOURCES[lang]}
-    rows: Any = srsly.read_jsonl(FOLDER / "real.jsonl")
+    rows: Any = srsly.read_jsonl(FOLDER / file)
     for row in rows:
         name, _, id_ = row["doc"].partition("/")
         lang, source = sources[name]

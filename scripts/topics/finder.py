@@ -17,7 +17,7 @@ import torch
 from spacy.util import minibatch
 
 from scripts.data.real_texts import real_texts
-from scripts.topics.data import TURNED, Item, training_items
+from scripts.topics.data import TURNED, Item, is_hard, training_items
 from spacy_argmine.models.neural.encoder import DEFAULT_ENCODER, get_encoder
 from spacy_argmine.models.neural.topics.finder import (
     LAYERS,
@@ -163,7 +163,9 @@ def set_threshold(
 
 
 def main() -> None:
-    random, items = Random(0), training_items()
+    # The hard texts teach sides, and nothing new about subjects.
+    items = [item for item in training_items() if not is_hard(item)]
+    random = Random(0)
     related = {lang: list(related_texts(items, lang)) for lang in ("ru", "zh")}
     others = {lang: other_texts(lang, random) for lang in related}
     texts = [text for own in others.values() for text in own]

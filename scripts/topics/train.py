@@ -1,16 +1,16 @@
-"""Trains the bundled weights of `topic_stance_classifier`. It takes two CPU hours."""
+"""Trains the bundled weights of `topic_stance_classifier`. It takes three CPU hours."""
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import count
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
+from scripts.topics.calibration import calibrate
 from scripts.topics.data import (
     TURNED,
     Case,
@@ -18,6 +18,7 @@ from scripts.topics.data import (
     any_form,
     argkp_items,
     case,
+    is_hard,
     quoted,
     training_items,
 )
@@ -25,10 +26,18 @@ from spacy_argmine.lang import get_profile
 from spacy_argmine.pipeline.defaults import blank
 from spacy_argmine.topic_annotations import store_topics, store_unit_topics
 
-STEPS, WARM_UP, COOL_DOWN = 1950, 40, 900
-RATE = 1e-3
+
+class Plan(NamedTuple):
+    steps: int
+    warm_up: int
+    cool_down: int
+    rate: float
+    english: int  # arguments of ArgKP in an epoch
+
+
+FIRST, SECOND = Plan(1950, 40, 900, 1e-3, 600), Plan(260, 15, 180, 7e-4, 0)
 ITEMS_PER_STEP = 12
-ARGKP_PER_EPOCH = 600
+SEEN_AGAIN = 900
 # The share of texts that are shown a second time: with another topic, as a quotation,
 # or beside a neutral text.
 UNRELATED_SHARE, QUOTED_SHARE, JOINED_SHARE = 0.08, 0.06, 0.05
@@ -87,7 +96,7 @@ def variants(items: list[Item], random: Random) -> Iterator[Item]:
             yield item._replace(text=" ".join(texts))
 
 
-def batches(items: list[Item], random: Random) -> Iterator[list[Case]]:
+def batches(items: list[Item], arguments: int) -> Iterator[list[Case]]:
     """Three parts each, whose texts are of like length, so that little is padding."""
 
     def length(cases: Twins) -> float:
@@ -95,9 +104,9 @@ def batches(items: list[Item], random: Random) -> Iterator[list[Case]]:
         per_letter = 2.7 if one.item.lang == "zh" else 1
         return len(one.item.text + one.claim) * per_letter * random.uniform(0.95, 1.05)
 
-    english, size = list(argkp_items()), ITEMS_PER_STEP // 3
-    for _ in count():
-        epoch = [*variants(items, random), *random.sample(english, ARGKP_PER_EPOCH)]
+    random, english, size = Random(0), list(argkp_items()), ITEMS_PER_STEP // 3
+    while True:
+        epoch = [*variants(items, random), *random.sample(english, arguments)]
         every = sorted((twins(item, random) for item in epoch), key=length)
         parts = [every[i : i + size] for i in range(0, len(every), size)]
         random.shuffle(parts)
@@ -114,21 +123,34 @@ def example_of(one: Case) -> Example:
     return Example(nlp.make_doc(one.item.text), gold)
 
 
-def main() -> None:
-    fix_random_seed(0)
-    items = training_items()
-    pipe: Any = blank("xx").add_pipe("topic_stance_classifier", config={"finder": None})
-    example = example_of(case(items[0], "for", Random(0)))
-    pipe.initialize(lambda: [example], from_scratch=True)
-    optimizer = Adam(RATE, use_averages=False)
+def learn(pipe: Any, items: list[Item], plan: Plan) -> None:
+    optimizer = Adam(plan.rate, use_averages=False)
     losses: dict[str, float] = {}
-    for step, batch in enumerate(batches(items, Random(0)), 1):
-        if step >= STEPS:
-            break
-        optimizer.learn_rate = RATE * min(step / WARM_UP, 1, (STEPS - step) / COOL_DOWN)
+    for step, batch in zip(range(1, plan.steps), batches(items, plan.english)):
+        share = min(step / plan.warm_up, 1, (plan.steps - step) / plan.cool_down)
+        optimizer.learn_rate = plan.rate * share
         pipe.update(map(example_of, batch), sgd=optimizer, losses=losses)
         if step % 50 == 0:
             print(f"Step {step}: loss {losses.pop(pipe.name) / 50:.3f}", flush=True)
+
+
+def rounds() -> list[tuple[list[Item], Plan]]:
+    items = training_items()
+    hard = [item for item in items if is_hard(item)]
+    others = [item for item in items if not is_hard(item)]
+    again = Random(0).sample(others, SEEN_AGAIN)
+    return [(others, FIRST), (hard + again, SECOND)]
+
+
+def main() -> None:
+    fix_random_seed(0)
+    pipe: Any = blank("xx").add_pipe("topic_stance_classifier", config={"finder": None})
+    every = rounds()
+    example = example_of(case(every[0][0][0], "for", Random(0)))
+    pipe.initialize(lambda: [example], from_scratch=True)
+    for items, plan in every:
+        learn(pipe, items, plan)
+    calibrate(pipe.model)
     path = get_profile("xx").weights_path(pipe.model.attrs["bundled"])
     print(f"{path.name}: {path.write_bytes(pipe.to_bytes()):,} bytes")
 

@@ -115,14 +115,7 @@ CASES = {
 }
 
 
-MISSES_NEGATION = pytest.mark.xfail(
-    reason="the bundled weights call the first text `for` the negated claim too",
-    raises=AssertionError,
-    strict=True,
-)
-
-
-@pytest.mark.parametrize("lang", ["ru", pytest.param("zh", marks=MISSES_NEGATION)])
+@pytest.mark.parametrize("lang", CASES)
 def test_turning_the_claim_round_turns_the_sides_round(lang):
     claim, reverse, *texts = CASES[lang]
     nlp = spacy_argmine.load(lang, topics={"claim": claim, "reverse": reverse})
@@ -144,3 +137,19 @@ def test_training_goes_on_from_the_bundled_weights():
     nlp.update(examples, sgd=Adam(1e-4))
     (after,) = stances(nlp, [text])
     assert after["scores"]["against"] > before["scores"]["against"]
+
+
+def test_the_finder_scores_a_pair_alike_in_any_batch():
+    finder = spacy.registry.misc.get("spacy_argmine.TopicFinder.v1")()
+    texts = [text for case in CASES.values() for text in case[2:]]
+    pairs = [Pair(text, case[0]) for text in texts for case in CASES.values()]
+    alone = [finder([pair])[0] for pair in pairs]
+    assert finder(pairs) == pytest.approx(alone, abs=0.02)
+
+
+@pytest.mark.parametrize("lang", CASES)
+def test_the_finder_rejects_a_long_passage_on_another_subject(lang):
+    finder = spacy.registry.misc.get("spacy_argmine.TopicFinder.v1")()
+    claim, _, related, _, unrelated = CASES[lang]
+    own, other = finder([Pair(text * 4, claim) for text in (related, unrelated)])
+    assert own > 0 > other
