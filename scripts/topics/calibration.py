@@ -16,6 +16,7 @@ from spacy_argmine.models.topics import NEUTRAL, OWN, Pair
 from spacy_argmine.pipeline.scoring import macro_f
 from spacy_argmine.text.normalize import NormalText
 
+STRENGTHS = 1.0, 0.75  # of the changes: less keeps more of the entailment model
 HANDICAPS = numpy.arange(0, 4.1, 0.25)  # of both sides, in log odds
 
 
@@ -43,11 +44,16 @@ def calibrate(model: Model) -> None:
         Pair(*(NormalText(part, c.item.lang).cased for part in (c.item.text, c.claim)))
         for c in cases
     ]
-    found = scores(cases, numpy.log(model.predict(pairs)[:, :OWN] + 1e-12))
-    # The mean with its neighbours, since the sample is small.
-    smooth = numpy.convolve(numpy.pad(found, 1, "edge"), numpy.ones(3), "valid")
-    handicap = HANDICAPS[smooth.argmax()]
-    print(f"Macro-F1 by handicap: {found.round(3)}; chosen: {handicap}")
+    up, trials = model.get_param("up"), []
+    for strength in STRENGTHS:
+        model.set_param("up", up * strength)
+        found = scores(cases, numpy.log(model.predict(pairs)[:, :OWN] + 1e-12))
+        print(f"Strength {strength}, macro-F1 by handicap: {found.round(3)}")
+        # With its neighbours, since the sample is small.
+        smooth = numpy.convolve(numpy.pad(found, 1, "edge"), numpy.ones(3), "valid")
+        trials.append((smooth.max(), strength, HANDICAPS[smooth.argmax()]))
+    _, strength, handicap = max(trials)
+    model.set_param("up", up * strength)
     head: Any = model.get_param("head").copy()
     head[-1, :NEUTRAL] -= handicap  # the last state is always 1
     model.set_param("head", head)
