@@ -73,7 +73,8 @@ def other_texts(lang: str, random: Random) -> list[str]:
 
 
 def read(texts: Iterable[str]) -> States:
-    encoder, states = get_encoder(DEFAULT_ENCODER, LAYERS), {}
+    encoder = get_encoder(DEFAULT_ENCODER, LAYERS)
+    states: States = {}
     for some in minibatch(sorted(set(texts)), 2000):
         states.update(zip(some, (s.astype("f2") for s in encoder.piece_states(some))))
     return states
@@ -146,7 +147,8 @@ def set_threshold(
     random: Random,
 ) -> None:
     """It is linear in 1 / pieces, so the last slopes can hold it."""
-    scores, inverses = defaultdict(list), defaultdict(list)
+    scores = defaultdict(list)
+    inverses: dict[tuple[int, int], list[float]] = defaultdict(list)
     for lang, every in others.items():
         for fewest, most in LET_THROUGH:
             texts = [text for text in every if fewest <= len(states[text]) <= most]
