@@ -17,7 +17,6 @@ import random
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from filecmp import cmp
@@ -128,13 +127,11 @@ def run(
 ) -> dict[str, float]:
     output = folder / "results" / f"{name}-{n_process}.jsonl"
     command = ["analyze", folder / f"{name}.jsonl", "-o", output, *options]
-    started = time.perf_counter()
     with subprocess.Popen(
         [python, "-I", "-c", TIMED, *command, "--n-process", str(n_process)],
         stdout=subprocess.PIPE,
     ) as process:
         _, _, usage = os.wait4(process.pid, 0)
-        waited = time.perf_counter() - started
         inside = float(process.communicate()[0])
     # The corpora have a few lines in other languages, so the status may be 1.
     if not output.exists():
@@ -147,7 +144,6 @@ def run(
         cost = {
             "analysed": sum(block.count(b"\n") for block in blocks),
             "cpu_seconds": round(seconds, 1),
-            "wall_seconds": round(waited, 1),
             "peak_mb": round(usage.ru_maxrss * unit / 1e6),  # of the largest process
             "output_mb": round(output.stat().st_size / 1e6, 1),
         }

@@ -18,7 +18,7 @@ from typing import Any
 
 from benchmarks.analyze import CORPORA, PARAGRAPHS, articles, in_new_process, run
 
-ARTICLES, COMMENTS, COLLECTION = 30, 300, 100_000
+ARTICLES, COMMENTS, COLLECTION = 20, 150, 100_000
 ACCURACY = "--optimize", "accuracy"
 TOPIC = "--topic", "Парковка в центре должна быть платной"
 
@@ -59,7 +59,6 @@ def measure(folder: Path) -> dict[str, Any]:
                 "documents_per_second": round(1 / seconds, 1),
                 "core_hours": round(COLLECTION * seconds / 3600, 1),
             }
-    runs["two_processes"] = run(python, folder, "topic_comments", 2, TOPIC)
     return runs
 
 
