@@ -13,6 +13,7 @@ TEXT = "Наши парки должны работать ночью. Конеч
 
 @pytest.fixture(autouse=True)
 def no_pretrained_models(monkeypatch):
+    spacy.blank("xx")  # the first pipeline imports every plugin, spacy-transformers too
     monkeypatch.setitem(sys.modules, "transformers", None)
 
 
